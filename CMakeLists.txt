@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(troika VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Portable compute kernels for CUDA, OpenCL and the CPU")
+
+option(TROIKA_CUDA "Build the CUDA backend and kernels, if nvcc 12 or later is found" ON)
+option(TROIKA_BUILD_CLI "Build the troika command" ${PROJECT_IS_TOP_LEVEL})
+option(TROIKA_BUILD_TESTS "Build the tests" OFF)
+option(TROIKA_BUILD_BENCHMARKS "Build troika-bench, with every peer library found" OFF)
+option(TROIKA_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endif()
+
+include(cmake/Options.cmake)
+include(cmake/DeviceCode.cmake)
+include(cmake/Library.cmake)
+
+add_subdirectory(core)
+add_subdirectory(backends)
+add_subdirectory(kernels)
+
+if(TROIKA_BUILD_CLI OR TROIKA_BUILD_TESTS OR TROIKA_BUILD_BENCHMARKS)
+  add_subdirectory(reference)
+  add_subdirectory(io)
+  add_subdirectory(bench)
+  add_subdirectory(cli)
+endif()
+if(TROIKA_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,32 @@
+// The argument checks that every operation makes, with one wording for each fault.
+#pragma once
+
+#include <string_view>
+
+#include "troika/queue.hpp"
+#include "troika/scalar.hpp"
+
+namespace troika::kernels {
+
+class Checks {
+ public:
+  Checks(std::string_view operation, const Queue& queue) : operation_{operation}, queue_{&queue} {}
+
+  /// `array` is on the queue's device and has this type.
+  void input(std::string_view name, const Array& array, Type type) const;
+  /// The same, and it has this shape and can be written.
+  void output(std::string_view name, const Array& array, Type type, const Shape& shape) const;
+  void on_device(std::string_view name, const Array& array) const;
+  void writable(std::string_view name, const Array& array) const;
+  /// A real option, rounded to f32.
+  [[nodiscard]] float real_f32(std::string_view name, Scalar value) const;
+
+  /// Throws "OPERATION: CAUSE".
+  [[noreturn]] void refuse(std::string_view cause, ErrorCode code = ErrorCode::invalid_argument) const;
+
+ private:
+  std::string_view operation_;
+  const Queue* queue_;
+};
+
+}  // namespace troika::kernels

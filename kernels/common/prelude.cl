@@ -1,0 +1,13 @@
+// Stands before every OpenCL kernel file.
+
+// Only an explicit fma fuses, as on the other backends.
+#pragma OPENCL FP_CONTRACT OFF
+
+// For the parameter structs that the host, CUDA and OpenCL share.
+#define int32_t int
+#define int64_t long
+#define uint32_t uint
+#define uint64_t ulong
+
+#define PORTABLE_FUNCTION static inline
+

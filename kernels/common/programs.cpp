@@ -1,0 +1,39 @@
+#include "kernels/common/programs.hpp"
+
+#include <fmt/format.h>
+
+#include <span>
+
+namespace troika::kernels {
+namespace {
+
+/// Kernels are kept beside their programs, so that a warm launch costs one look-up.
+template <typename MakeSource>
+Kernel cached_kernel(const Device& device, const std::string& program_key, std::string_view name,
+                     const MakeSource& make_source) {
+  return *device.cached<Kernel>(fmt::format("{} {}", program_key, name), [&] {
+    return device.cached<Program>(program_key, [&] { return Program{device, make_source()}; })->kernel(name);
+  });
+}
+
+}  // namespace
+
+Kernel cuda_kernel(const Device& device, const DeviceCode& code, std::string_view name) {
+  return cached_kernel(device, code.name, name, [&] {
+    return ProgramSource{.cuda_binary = std::as_bytes(std::span{code.begin, code.end}), .name = code.name};
+  });
+}
+
+Kernel opencl_kernel(const Device& device, const DeviceCode& code, std::string_view name,
+                     const std::vector<Define>& defines) {
+  std::string key = code.name;
+  for (const Define& define : defines) key += fmt::format(" {}={}", define.name, define.value);
+  return cached_kernel(device, key, name, [&] {
+    ProgramSource source{
+        .opencl = {code.begin, code.end}, .opencl_options = {"-cl-std=CL1.2"}, .name = code.name};
+    for (const Define& define : defines) source.defines.emplace(define.name, fmt::to_string(define.value));
+    return source;
+  });
+}
+
+}  // namespace troika::kernels

@@ -1,0 +1,37 @@
+// Built-in kernels, compiled or loaded on first use and then kept on their device.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/common/device_code.hpp"
+#include "troika/program.hpp"
+
+namespace troika::kernels {
+
+/// A macro for OpenCL's compiler. Values are integers, so no locale can change the program's text.
+struct Define {
+  std::string_view name;
+  std::int64_t value;
+};
+
+[[nodiscard]] Kernel cuda_kernel(const Device& device, const DeviceCode& code, std::string_view name);
+
+[[nodiscard]] Kernel opencl_kernel(const Device& device, const DeviceCode& code, std::string_view name,
+                                   const std::vector<Define>& defines = {});
+
+/// `name` identifies `function` across the whole library, and shows in traces.
+template <typename Function>
+[[nodiscard]] Kernel cpu_kernel(const Device& device, std::string_view name, Function function) {
+  struct BuiltIn {
+    Kernel kernel;
+  };
+  const auto make = [&] {
+    return BuiltIn{Program{device, {.cpu = {{std::string{name}, function}}}}.kernel(name)};
+  };
+  return device.cached<BuiltIn>(name, make)->kernel;
+}
+
+}  // namespace troika::kernels

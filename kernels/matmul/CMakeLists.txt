@@ -1,0 +1,7 @@
+target_sources(troika PRIVATE matmul.cpp)
+
+# GPUs
+target_sources(troika PRIVATE cuda.cpp opencl_gpu.cpp)
+
+# CPUs
+target_sources(troika PRIVATE cpu.cpp opencl_cpu.cpp)

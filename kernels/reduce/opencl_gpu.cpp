@@ -1,0 +1,9 @@
+#include "kernels/reduce/problem.hpp"
+
+namespace troika::kernels {
+
+void reduce_opencl_gpu(const Queue& /*queue*/, const ReduceProblem& /*problem*/) {
+  throw Error{ErrorCode::unsupported, "reduce: the opencl_gpu version is not written yet"};
+}
+
+}  // namespace troika::kernels

@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+
+# One suite. Each folder below adds its sources to it.
+add_executable(troika-tests support/devices.cpp support/guarded.cpp)
+troika_target_options(troika-tests)
+# Optimising the tests' own code would double the build's time and save little of theirs.
+target_compile_options(troika-tests PRIVATE -O0)
+target_link_libraries(troika-tests PRIVATE troika::troika troika_reference fmt::fmt GTest::gmock GTest::gtest_main)
+
+add_subdirectory(kernels)
+
+add_test(NAME suite COMMAND troika-tests)

@@ -1,0 +1,3 @@
+# matmul, reduce and copy
+
+# fft and convolve
