@@ -5,7 +5,8 @@ add_executable(troika-tests support/devices.cpp support/guarded.cpp)
 troika_target_options(troika-tests)
 # Optimising the tests' own code would double the build's time and save little of theirs.
 target_compile_options(troika-tests PRIVATE -O0)
-target_link_libraries(troika-tests PRIVATE troika::troika troika_reference fmt::fmt GTest::gmock GTest::gtest_main)
+target_link_libraries(troika-tests PRIVATE troika::troika troika_reference fmt::fmt hwy::hwy
+  GTest::gmock GTest::gtest_main)
 
 add_subdirectory(kernels)
 
