@@ -50,6 +50,27 @@ std::vector<Complex> fft(std::span<const std::complex<float>> input, const Shape
   return data;
 }
 
+std::vector<Complex> fft_line(std::span<const std::complex<float>> input, const Shape& shape,
+                              std::int64_t line) {
+  // The other axes are summed by the definition, which leaves one line to transform.
+  const std::int64_t length = shape[-1];
+  std::vector<std::complex<double>> sum(length);
+  for (std::int64_t row = 0; row < shape.size() / length; ++row) {
+    double turns = 0;
+    std::int64_t stride = 1;
+    for (int axis = shape.rank() - 2; axis >= 0; --axis) {
+      const std::int64_t n = shape[axis];
+      turns += static_cast<double>((row / stride % n) * (line / stride % n) % n) / static_cast<double>(n);
+      stride *= n;
+    }
+    const std::complex<double> root = std::polar(1.0, -2 * std::numbers::pi * turns);
+    for (std::int64_t i = 0; i < length; ++i) sum[i] += root * std::complex<double>{input[row * length + i]};
+  }
+  std::vector<Complex> data(sum.begin(), sum.end());
+  transform_axis(data, length, 1, false);
+  return data;
+}
+
 double relative_error(std::span<const std::complex<float>> result, std::span<const Complex> expected) {
   long double error = 0;
   long double size = 0;
