@@ -1,0 +1,143 @@
+#include "bench/compare/cases.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bench/compare/sampling.hpp"
+#include "reference/convolve.hpp"
+#include "reference/fft.hpp"
+#include "reference/matmul.hpp"
+#include "reference/reduce.hpp"
+#include "troika/matmul.hpp"
+
+namespace troika::compare {
+namespace {
+
+// Terms of random sign, added in any order, give partial sums that grow like the root of their count, and
+// roundings that add up likewise. So the error, over the sum of the terms' magnitudes, is about 0.4 roundoffs
+// at every length. One such sum gets ten times that, and the worst of thousands forty times. A product in
+// tf32 does not pass.
+constexpr double bound_of_one_sum = 4 * unit_roundoff;
+constexpr double bound_of_many_sums = 16 * unit_roundoff;
+
+/// How many outputs to check, if the reference spends `terms` operations on each.
+std::int64_t affordable_samples(std::int64_t terms) {
+  return std::clamp<std::int64_t>((1 << 22) / terms, 16, 4096);
+}
+
+double elements(const Shape& shape) { return static_cast<double>(shape.size()); }
+
+/// Whole lines of a batch of transforms, each judged by its relative error in the 2-norm.
+Expected expect_transforms(const Input& input, const Shape& transform) {
+  const auto as_complex = [](std::span<const float> parts) {
+    return std::span{reinterpret_cast<const std::complex<float>*>(parts.data()), parts.size() / 2};
+  };
+  const std::int64_t length = transform[-1];
+  const std::int64_t lines_each = transform.size() / length;
+  const std::int64_t count = std::clamp<std::int64_t>((1 << 18) / transform.size(), 2, 256);
+
+  Expected expected;
+  std::vector<std::vector<reference::Complex>> lines;
+  for (const std::int64_t line : sample_matrix(input.shape.size() / length, 1, count)) {
+    const auto one =
+        as_complex(*input.values).subspan(line / lines_each * transform.size(), transform.size());
+    lines.push_back(reference::fft_line(one, transform, line % lines_each));
+    for (std::int64_t i = 0; i < 2 * length; ++i) expected.positions.push_back(2 * length * line + i);
+  }
+  expected.error_of = [=, lines = std::move(lines)](std::span<const float> values) {
+    double worst = 0;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const auto result = as_complex(values).subspan(i * length, length);
+      worst = std::max(worst, reference::relative_error(result, lines[i]));
+    }
+    return worst;
+  };
+  return expected;
+}
+
+}  // namespace
+
+Case matmul_case(std::int64_t m, std::int64_t n, std::int64_t k) {
+  const auto make_data = [=] {
+    const Input a = random_input(Type::f32, {m, k}, 1);
+    const Input b = random_input(Type::f32, {k, n}, 2);
+    const auto entry = [&](std::int64_t index) {
+      return reference::matmul_entry(*a.values, *b.values, n, k, index / n, index % n);
+    };
+    return Data{{a, b}, expect_sums(sample_matrix(m, n, affordable_samples(k)), entry)};
+  };
+  return {.work = {.flops = 2 * elements({m, n}) * static_cast<double>(k),
+                   .bytes = sizeof(float) * (elements({m, k}) + elements({k, n}) + elements({m, n}))},
+          .rate = Rate::flops,
+          .error_bound = bound_of_many_sums,
+          .output_shape = {m, n},
+          .make_data = make_data,
+          .run = [](const Queue& queue, const Operands& operands) {
+            matmul(queue, operands.inputs[0], operands.inputs[1], operands.output);
+          }};
+}
+
+Case sum_case(std::int64_t count) {
+  const auto make_data = [=] {
+    const Input x = random_input(Type::f32, {count}, 1);
+    return Data{{x},
+                expect_sums({0}, [&](std::int64_t) { return reference::reduce(*x.values, ReduceOp::sum); })};
+  };
+  return {.work = {.flops = elements({count}), .bytes = sizeof(float) * elements({count})},
+          .rate = Rate::bytes,
+          .error_bound = bound_of_one_sum,
+          .make_data = make_data,
+          .run = [](const Queue& queue, const Operands& operands) {
+            reduce(queue, operands.inputs[0], operands.output);
+          }};
+}
+
+Case convolve_case(const Shape& filter_shape, const Shape& image_shape) {
+  const Input weights = random_input(Type::f32, filter_shape, 2);
+  const Filter filter{{weights.values->begin(), weights.values->end()}, filter_shape};
+  const ConvolveOptions options{.border = Border::nearest};
+  const auto make_data = [=] {
+    const Input image = random_input(Type::f32, image_shape, 1);
+    const auto pixel = [&](std::int64_t index) {
+      return reference::convolve_element(*image.values, image_shape, filter, options, index);
+    };
+    const std::int64_t count = affordable_samples(filter_shape.size());
+    return Data{{image, weights}, expect_sums(sample_matrix(image_shape[0], image_shape[1], count), pixel)};
+  };
+  return {.work = {.flops = 2 * elements(filter_shape) * elements(image_shape),
+                   .bytes = 2 * sizeof(float) * elements(image_shape)},
+          .rate = Rate::bytes,
+          .error_bound = bound_of_many_sums,
+          .output_shape = image_shape,
+          .make_data = make_data,
+          .run = [=](const Queue& queue, const Operands& operands) {
+            convolve(queue, operands.inputs[0], filter, operands.output, options);
+          }};
+}
+
+Case fft_case(const Shape& transform, std::int64_t batch) {
+  std::vector<std::int64_t> extents{batch};
+  FftOptions options;
+  for (const std::int64_t length : transform) {
+    options.axes.push_back(static_cast<int>(extents.size()));
+    extents.push_back(length);
+  }
+  const Shape shape{extents};
+  const double levels = std::log2(elements(transform));
+  const auto make_data = [=] {
+    const Input x = random_input(Type::c32, shape, 1);
+    return Data{{x}, expect_transforms(x, transform)};
+  };
+  return {.work = {.flops = 5 * levels * elements(shape), .bytes = 4 * sizeof(float) * elements(shape)},
+          .rate = Rate::bytes,
+          // Each level of butterflies rounds a product and a sum.
+          .error_bound = 2 * levels * unit_roundoff,
+          .output_type = Type::c32,
+          .output_shape = shape,
+          .make_data = make_data,
+          .run = [=](const Queue& queue, const Operands& operands) {
+            fft(queue, operands.inputs[0], operands.output, options);
+          }};
+}
+
+}  // namespace troika::compare

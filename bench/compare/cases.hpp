@@ -1,0 +1,29 @@
+// The built-in cases, and their names.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/compare/case.hpp"
+
+namespace troika::compare {
+
+/// The case called KERNEL/CASE, such as "matmul/f32-3000x2000x1000". It costs nothing until its data is made.
+[[nodiscard]] Case parse_case(std::string_view full_name);
+
+/// What `troika compare` runs for each of these kernels, or for every kernel if none is named.
+[[nodiscard]] std::vector<Case> standard_cases(const std::vector<std::string>& kernels);
+
+// Each of these leaves the two names to parse_case.
+
+/// Inputs (m, k) and (k, n).
+[[nodiscard]] Case matmul_case(std::int64_t m, std::int64_t n, std::int64_t k);
+[[nodiscard]] Case sum_case(std::int64_t count);
+/// The border is `nearest`. The second input holds the weights, for peers that want them on the device.
+[[nodiscard]] Case convolve_case(const Shape& filter_shape, const Shape& image_shape);
+/// Forward and out of place. The input's first axis is the batch, and the others are transformed.
+[[nodiscard]] Case fft_case(const Shape& transform, std::int64_t batch);
+
+}  // namespace troika::compare

@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <optional>
+
+#include "bench/compare/cases.hpp"
+
+namespace troika::compare {
+namespace {
+
+using Words = std::vector<std::string_view>;
+using Sizes = std::vector<std::int64_t>;
+
+Words split(std::string_view text, char separator) {
+  Words words;
+  for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
+    words.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  words.push_back(text);
+  return words;
+}
+
+/// Positive sizes, as in "300x2^10"; none if the text is anything else.
+Sizes parse_sizes(std::string_view text) {
+  Sizes sizes;
+  for (std::string_view word : split(text, 'x')) {
+    const bool is_power = word.starts_with("2^");
+    if (is_power) word.remove_prefix(2);
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    if (error != std::errc{} || end != word.data() + word.size()) return {};
+    if (is_power ? value < 0 || value > 62 : value < 1) return {};
+    sizes.push_back(is_power ? std::int64_t{1} << value : value);
+  }
+  return sizes;
+}
+
+std::optional<Case> parse_matmul(const Words& words) {
+  if (words.size() != 2 || words[0] != "f32") return {};
+  const Sizes sizes = parse_sizes(words[1]);
+  if (sizes.size() == 1) return matmul_case(sizes[0], sizes[0], sizes[0]);
+  if (sizes.size() == 3) return matmul_case(sizes[0], sizes[1], sizes[2]);
+  return {};
+}
+
+std::optional<Case> parse_reduce(const Words& words) {
+  if (words.size() != 3 || words[0] != "sum" || words[1] != "f32") return {};
+  const Sizes sizes = parse_sizes(words[2]);
+  if (sizes.size() != 1) return {};
+  return sum_case(sizes[0]);
+}
+
+std::optional<Case> parse_convolve(const Words& words) {
+  if (words.size() != 3 || words[0] != "f32") return {};
+  const Sizes filter = parse_sizes(words[1]);
+  const Sizes image = parse_sizes(words[2]);
+  if (filter.size() != 2 || image.empty() || image.size() > 2) return {};
+  return convolve_case(Shape{filter}, Shape{image.front(), image.back()});
+}
+
+std::optional<Case> parse_fft(const Words& words) {
+  constexpr std::string_view prefix = "batch";
+  const bool is_batched = words.size() == 3 && words[2].starts_with(prefix);
+  if ((words.size() != 2 && !is_batched) || words[0] != "c32") return {};
+  const Sizes lengths = parse_sizes(words[1]);
+  const Sizes batch = is_batched ? parse_sizes(words[2].substr(prefix.size())) : Sizes{1};
+  if (lengths.empty() || lengths.size() > 3 || batch.size() != 1) return {};
+  if (!std::ranges::all_of(lengths, std::has_single_bit<std::uint64_t>)) return {};
+  return fft_case(Shape{lengths}, batch[0]);
+}
+
+struct Family {
+  std::string_view kernel;
+  std::optional<Case> (*parse)(const Words&);
+  std::string_view forms;
+  /// Its arrays are several times a GPU's cache, yet all copies of them together stay near a gigabyte.
+  std::string_view standard;
+};
+
+constexpr std::array families{
+    Family{"matmul", parse_matmul, "f32-SIDE or f32-MxNxK", "f32-4096"},
+    Family{"reduce", parse_reduce, "sum-f32-COUNT", "sum-f32-2^27"},
+    Family{"fft", parse_fft, "c32-N[xN[xN]][-batchCOUNT], each N a power of two", "c32-1024-batch32768"},
+    Family{"convolve", parse_convolve, "f32-ROWSxCOLUMNS-SIDE or f32-ROWSxCOLUMNS-HEIGHTxWIDTH",
+           "f32-7x7-8192"},
+};
+
+const Family& family_of(std::string_view kernel) {
+  Words known;
+  for (const Family& family : families) {
+    if (family.kernel == kernel) return family;
+    known.push_back(family.kernel);
+  }
+  throw Error{ErrorCode::invalid_argument,
+              fmt::format("there is no kernel '{}'; choose from {}", kernel, fmt::join(known, ", "))};
+}
+
+Case make_case(const Family& family, std::string_view name) {
+  std::optional<Case> parsed = family.parse(split(name, '-'));
+  if (!parsed) {
+    throw Error{ErrorCode::invalid_argument,
+                fmt::format("{} has no case '{}'; write {}", family.kernel, name, family.forms)};
+  }
+  parsed->kernel = family.kernel;
+  parsed->name = name;
+  return *parsed;
+}
+
+}  // namespace
+
+Case parse_case(std::string_view full_name) {
+  const std::size_t slash = full_name.find('/');
+  const std::string_view name = slash == std::string_view::npos ? "" : full_name.substr(slash + 1);
+  return make_case(family_of(full_name.substr(0, slash)), name);
+}
+
+std::vector<Case> standard_cases(const std::vector<std::string>& kernels) {
+  std::vector<Case> cases;
+  const auto add = [&](const Family& family) {
+    if (std::ranges::find(cases, family.kernel, &Case::kernel) != cases.end()) return;
+    cases.push_back(make_case(family, family.standard));
+  };
+  if (kernels.empty()) std::ranges::for_each(families, add);
+  for (const std::string& kernel : kernels) add(family_of(kernel));
+  return cases;
+}
+
+}  // namespace troika::compare

@@ -1,0 +1,21 @@
+// The time to a first result. A library starts only once in a process, so each sample takes a new one.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "bench/timing.hpp"
+
+namespace troika::bench {
+
+/// troika-bench runs itself as `troika-bench --first-call KERNEL/CASE DEVICE_ID IMPLEMENTATION`.
+inline constexpr std::string_view first_call_flag = "--first-call";
+
+/// Registers runtime/JOB for each implementation of the case.
+void add_first_call_benchmarks(std::string_view job, const std::string& case_name, const Target& target);
+
+/// The child's part. With the device open and the inputs on it, the seconds to set up, call and wait.
+[[nodiscard]] double time_first_call(std::string_view case_name, std::string_view device_id,
+                                     std::string_view implementation);
+
+}  // namespace troika::bench

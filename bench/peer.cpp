@@ -1,0 +1,54 @@
+#include "bench/peer.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace troika::bench {
+namespace {
+
+/// A function's static, because registrations run before main in no fixed order.
+template <typename Entry>
+std::vector<Entry>& registered() {
+  static std::vector<Entry> entries;
+  return entries;
+}
+
+}  // namespace
+
+Registration::Registration(const Peer& peer) { registered<Peer>().push_back(peer); }
+Registration::Registration(const Native& native) { registered<Native>().push_back(native); }
+
+const std::vector<Peer>& peers() { return registered<Peer>(); }
+const std::vector<Native>& natives() { return registered<Native>(); }
+
+Call fastest(const Queue& queue, const std::vector<Call>& calls) {
+  if (calls.size() == 1) return calls.front();
+  std::vector<double> times;
+  times.reserve(calls.size());
+  for (const Call& call : calls) times.push_back(compare::median(compare::sample_times(queue, call, 0.3)));
+  return calls[std::ranges::min_element(times) - times.begin()];
+}
+
+int to_int(std::int64_t value) {
+  if (!std::in_range<int>(value))
+    throw std::range_error{std::to_string(value) + " is too large for this peer"};
+  return static_cast<int>(value);
+}
+
+void require_success(int status, std::string_view function) {
+  if (status != 0) throw std::runtime_error{std::string{function} + " returned " + std::to_string(status)};
+}
+
+MatmulSizes::MatmulSizes(const Operands& operands)
+    : m{to_int(operands.output.shape()[0])},
+      n{to_int(operands.output.shape()[1])},
+      k{to_int(operands.inputs[0].shape()[1])} {}
+
+FftSizes::FftSizes(const Operands& operands)
+    : batch{to_int(operands.output.shape()[0])}, points{to_int(operands.output.size() / batch)} {
+  const Shape& shape = operands.output.shape();
+  for (int axis = 1; axis < shape.rank(); ++axis) lengths.push_back(to_int(shape[axis]));
+}
+
+}  // namespace troika::bench

@@ -1,0 +1,67 @@
+// What Troika is timed against. Each file in peers/ registers itself, so one left out of the build leaves no
+// trace elsewhere.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/compare/measure.hpp"
+
+namespace troika::bench {
+
+using compare::Call;
+using compare::Operands;
+
+/// Another library's version of a kernel. It works on Troika's arrays, and on a GPU in Troika's queue.
+struct Peer {
+  std::string_view kernel;
+  std::string_view name;
+  Backend backend;
+  /// Does the planning and allocation. The queue and the operands outlive the Call.
+  Call (*prepare)(const Queue&, const Operands&);
+  /// The library's version and settings, for the report's context.
+  std::string (*describe)() = nullptr;
+};
+
+/// One of the runtime's jobs through a backend's bare API.
+struct Native {
+  std::string_view job;
+  Backend backend;
+  Call (*prepare)(const Queue&);
+};
+
+/// Define one at namespace scope to add to the lists below.
+struct Registration {
+  explicit Registration(const Peer& peer);
+  explicit Registration(const Native& native);
+};
+
+[[nodiscard]] const std::vector<Peer>& peers();
+[[nodiscard]] const std::vector<Native>& natives();
+
+/// The quickest of several ways to do the same work, by trial.
+[[nodiscard]] Call fastest(const Queue& queue, const std::vector<Call>& calls);
+
+/// For libraries that count in ints. Throws if `value` does not fit.
+[[nodiscard]] int to_int(std::int64_t value);
+
+/// Throws, naming `function`, unless `status` is 0, as success is in every library here.
+void require_success(int status, std::string_view function);
+
+/// A matmul's operands are (m, k) and (k, n).
+struct MatmulSizes {
+  explicit MatmulSizes(const Operands& operands);
+  int m, n, k;
+};
+
+/// An FFT's operands are (batch, lengths...).
+struct FftSizes {
+  explicit FftSizes(const Operands& operands);
+  int batch;
+  int points;  ///< In one transform.
+  std::vector<int> lengths;
+};
+
+}  // namespace troika::bench
