@@ -1,0 +1,24 @@
+// Each format's reader and writer. io/files.hpp chooses among them, and checks that an array fits first.
+#pragma once
+
+#include <string_view>
+
+#include "io/atomic_file.hpp"
+#include "io/host_array.hpp"
+#include "io/input_file.hpp"
+
+namespace troika::io {
+
+inline constexpr std::string_view npy_signature = "\x93NUMPY";
+inline constexpr std::string_view png_signature = "\x89PNG";
+inline constexpr std::string_view jpeg_signature = "\xFF\xD8\xFF";
+
+[[nodiscard]] HostArray read_npy(InputFile& file);
+[[nodiscard]] HostArray read_png(InputFile& file);
+[[nodiscard]] HostArray read_jpeg(InputFile& file);
+
+void write_npy(AtomicFile& file, const HostArray& array);
+void write_png(AtomicFile& file, const HostArray& image);
+void write_jpeg(AtomicFile& file, const HostArray& image);
+
+}  // namespace troika::io
