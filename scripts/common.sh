@@ -1,0 +1,72 @@
+# What the scripts share. Everything here writes to standard error, and leaves standard input unread.
+# shellcheck shell=bash disable=SC2034
+set -euo pipefail
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+build=$root/build
+
+# PoCL is here so that the OpenCL backend has a device on any machine.
+build_packages=(g++ cmake ninja-build pkgconf libtbb-dev libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev
+  libpng-dev libjpeg-dev libexif-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd)
+test_packages=(libgtest-dev libgmock-dev)
+
+# NVIDIA's installers leave the toolkit off PATH.
+if [[ -x /usr/local/cuda/bin/nvcc ]]; then PATH=$PATH:/usr/local/cuda/bin; fi
+
+say() { echo "$*" >&2; }
+
+die() {
+  say "$*"
+  exit 1
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# install_missing PACKAGE...
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    say "There is no apt here, so nothing is installed. The build needs this system's equivalents of: $*"
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='<${db:Status-Status}>' "$package" 2>/dev/null) == *'<installed>'* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    die "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}"
+  fi
+  say "Installing ${missing[*]}"
+  # A fresh cloud machine is often still updating itself, and holds the lock.
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  as_root "${apt[@]}" update >&2 </dev/null || say "Not every package list could be updated; trying with those here."
+  as_root "${apt[@]}" install -y --no-remove --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+    die "Could not install: ${missing[*]}"
+}
+
+# Two runs at once, as in a pipeline, take turns in the build folder.
+in_turn() {
+  mkdir -p "$build"
+  flock --close "$build" "$@" </dev/null
+}
+
+# configure [CMAKE_OPTION...]: a build folder keeps the generator and the options that it already has.
+configure() {
+  local log first=()
+  [[ -f $build/CMakeCache.txt ]] || first=(-G Ninja)
+  if ! log=$(in_turn cmake -S "$root" -B "$build" "${first[@]}" "$@" 2>&1); then
+    say "$log"
+    die "Configuring $build failed."
+  fi
+  # Once, say which backends are in.
+  if ((${#first[@]} > 0)); then sed -n 's/^-- Troika: //p' <<<"$log" >&2; fi
+}
+
+# build_target TARGET
+build_target() {
+  in_turn cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1" >&2 ||
+    die "The build failed; its log is above."
+}
