@@ -1,0 +1,28 @@
+target_sources(troika PRIVATE
+  array.cpp
+  buffer.cpp
+  context.cpp
+  copy_across.cpp
+  device.cpp
+  event.cpp
+  graph.cpp
+  launch.cpp
+  notifier.cpp
+  object_cache.cpp
+  pool.cpp
+  process.cpp
+  program.cpp
+  program_cache.cpp
+  queue.cpp
+  shape.cpp
+  shared_library.cpp
+  staged_transfer.cpp
+  stored_command.cpp
+  timeline.cpp
+  trace.cpp
+  trace_file.cpp
+  transfer.cpp
+  type.cpp
+  version.cpp)
+set_source_files_properties(version.cpp TARGET_DIRECTORY troika
+  PROPERTIES COMPILE_DEFINITIONS TROIKA_VERSION="${PROJECT_VERSION}")

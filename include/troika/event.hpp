@@ -27,7 +27,7 @@ class TROIKA_API Event {
 
   /// Calls `callback` once, on a thread of Troika's, after the queue has passed this point or failed. Its
   /// argument is the failure, or null. It may use Troika and drop handles; what it throws is discarded.
-  /// One device's callbacks run one at a time, and those of one queue in the order they were given.
+  /// Callbacks run one at a time, those of one queue in the order they were given. Exit skips pending ones.
   void on_done(std::function<void(const Error*)> callback) const;
 
   bool operator==(const Event&) const noexcept = default;

@@ -16,6 +16,15 @@ Kernel cached_kernel(const Device& device, const std::string& program_key, std::
   });
 }
 
+/// Turns #include lines into comments. The build has put those headers before the text, and the program cache
+/// passes over a program that seems to read other files.
+std::string without_includes(std::string text) {
+  for (std::size_t at = text.find("\n#include"); at != std::string::npos; at = text.find("\n#include", at)) {
+    text.replace(at + 1, 1, "// ");
+  }
+  return text;
+}
+
 }  // namespace
 
 Kernel cuda_kernel(const Device& device, const DeviceCode& code, std::string_view name) {
@@ -29,8 +38,9 @@ Kernel opencl_kernel(const Device& device, const DeviceCode& code, std::string_v
   std::string key = code.name;
   for (const Define& define : defines) key += fmt::format(" {}={}", define.name, define.value);
   return cached_kernel(device, key, name, [&] {
-    ProgramSource source{
-        .opencl = {code.begin, code.end}, .opencl_options = {"-cl-std=CL1.2"}, .name = code.name};
+    ProgramSource source{.opencl = without_includes({code.begin, code.end}),
+                         .opencl_options = {"-cl-std=CL1.2"},
+                         .name = code.name};
     for (const Define& define : defines) source.defines.emplace(define.name, fmt::to_string(define.value));
     return source;
   });

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <oneapi/tbb/task_arena.h>
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/backend.hpp"
+
+namespace troika::backend::cpu {
+
+[[nodiscard]] DeviceInfo describe();
+
+/// Memory for Block::shared. A thread that waits in a nested loop may start another block, so this memory
+/// belongs to calls and not to threads.
+class SharedMemory {
+ public:
+  struct Lease {
+    std::shared_ptr<std::byte> memory;
+    std::size_t bytes = 0;
+  };
+
+  [[nodiscard]] Lease take(std::size_t bytes);
+  void give_back(Lease lease);
+  void clear();
+
+ private:
+  std::mutex mutex_;
+  std::vector<Lease> idle_;
+};
+
+class CpuDevice final : public Device {
+ public:
+  static constexpr Backend backend = Backend::cpu;
+
+  /// Runs in an arena of its own, or else in the one given.
+  explicit CpuDevice(DeviceInfo info, tbb::task_arena* borrowed = nullptr);
+
+  Memory allocate(std::size_t bytes) override;
+  Memory allocate_pinned(std::size_t bytes) override { return allocate(bytes); }
+  Memory register_host(std::span<std::byte> memory) override;
+  void trim() override { shared_memory_.clear(); }
+  std::unique_ptr<Queue> make_queue() override;
+  std::unique_ptr<Program> build(const ProgramSource& source) override;
+  bool set_thread_limit(int threads) override;
+
+  [[nodiscard]] std::shared_ptr<tbb::task_arena> arena() const;
+  [[nodiscard]] SharedMemory& shared_memory() { return shared_memory_; }
+
+ private:
+  bool is_borrowed_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<tbb::task_arena> arena_;
+  SharedMemory shared_memory_;
+};
+
+}  // namespace troika::backend::cpu

@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+#include <hwy/targets.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/version.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <string>
+
+#include "backends/cpu/device.hpp"
+
+namespace troika::backend::cpu {
+namespace {
+
+/// The first processor's lines of /proc/cpuinfo.
+std::map<std::string, std::string> read_cpuinfo() {
+  std::map<std::string, std::string> fields;
+  std::ifstream file{"/proc/cpuinfo"};
+  for (std::string line; std::getline(file, line) && !line.empty();) {
+    const std::size_t colon = line.find(": ");
+    if (colon == std::string::npos) continue;
+    fields.emplace(line.substr(0, line.find_last_not_of(" \t:", colon) + 1), line.substr(colon + 2));
+  }
+  return fields;
+}
+
+std::string architecture() {
+  utsname system{};
+  return uname(&system) == 0 ? system.machine : "unknown";
+}
+
+std::size_t system_figure(int name) { return static_cast<std::size_t>(std::max(sysconf(name), 0L)); }
+
+int f32_lanes() {
+  const std::int64_t targets = hwy::SupportedTargets();
+  return (targets & HWY_AVX3) != 0 ? 16 : (targets & HWY_AVX2) != 0 ? 8 : 4;
+}
+
+}  // namespace
+
+DeviceInfo describe() {
+  constexpr int most = INT32_MAX;
+  std::map<std::string, std::string> cpuinfo = read_cpuinfo();
+  const std::size_t memory_bytes = system_figure(_SC_PHYS_PAGES) * system_figure(_SC_PAGESIZE);
+  return {
+      .id = "cpu:0",
+      .backend = Backend::cpu,
+      .kind = DeviceKind::cpu,
+      .name = cpuinfo.contains("model name") ? cpuinfo["model name"] : architecture() + " processor",
+      .vendor = cpuinfo["vendor_id"],
+      .driver = fmt::format("oneTBB {}", TBB_runtime_version()),
+      .units = tbb::info::default_concurrency(),
+      .warp_width = f32_lanes(),
+      .clock_mhz = static_cast<int>(std::strtol(cpuinfo["cpu MHz"].c_str(), nullptr, 10)),
+      .memory_bytes = memory_bytes,
+      .max_allocation_bytes = memory_bytes,
+      .cache_bytes = std::max(system_figure(_SC_LEVEL2_CACHE_SIZE), system_figure(_SC_LEVEL3_CACHE_SIZE)),
+      .max_shared_bytes = std::size_t{256} << 20,
+      .max_block_threads = most,
+      .max_block = {most, most, most},
+      .max_grid = {most, most, most},
+      .has_f64 = true,
+      .maps_host_memory = true,
+  };
+}
+
+}  // namespace troika::backend::cpu

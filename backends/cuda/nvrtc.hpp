@@ -1,0 +1,18 @@
+// NVIDIA's run-time compiler, loaded only when a user's program needs it.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "troika/program.hpp"
+
+namespace troika::backend::cuda {
+
+/// Such as "NVRTC 13.0". Throws unavailable if it is not installed.
+[[nodiscard]] std::string nvrtc_version();
+
+/// A cubin for the device; or PTX, if the device is newer than NVRTC or the options ask for that.
+[[nodiscard]] std::vector<std::byte> nvrtc_compile(const ProgramSource& source, int compute_capability);
+
+}  // namespace troika::backend::cuda

@@ -1,0 +1,202 @@
+#include <algorithm>
+#include <array>
+
+#include "backends/opencl/device.hpp"
+#include "core/fail.hpp"
+
+namespace troika::backend::opencl {
+namespace {
+
+using Triple = std::array<std::size_t, 3>;
+
+Triple triple_of(const Dim3& size) {
+  return {static_cast<std::size_t>(size.x), static_cast<std::size_t>(size.y),
+          static_cast<std::size_t>(size.z)};
+}
+
+cl_mem buffer_of(const Location& location) { return static_cast<cl_mem>(location.base); }
+
+class OpenclEvent final : public Event {
+ public:
+  OpenclEvent(cl_context context, cl_event event) : context_{context}, event_{event} {}
+
+  [[nodiscard]] bool done() const override {
+    cl_int progress = CL_QUEUED;
+    check_work(driver().clGetEventInfo(get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress, &progress,
+                                       nullptr));
+    check_work(progress);
+    return progress == CL_COMPLETE;
+  }
+
+  void wait() const override {
+    cl_event event = get();
+    check_work(driver().clWaitForEvents(1, &event));
+  }
+
+  [[nodiscard]] double seconds_since(const Event& start) const override {
+    return static_cast<double>(nanoseconds() - static_cast<const OpenclEvent&>(start).nanoseconds()) / 1e9;
+  }
+
+  [[nodiscard]] cl_context context() const { return context_; }
+  [[nodiscard]] cl_event get() const { return event_.get(); }
+
+ private:
+  [[nodiscard]] cl_long nanoseconds() const {
+    cl_long time = 0;
+    const cl_int status =
+        driver().clGetEventProfilingInfo(get(), CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr);
+    if (status == CL_PROFILING_INFO_NOT_AVAILABLE) {
+      fail(ErrorCode::unsupported,
+           "this event has no time: make the borrowed queue with CL_QUEUE_PROFILING_ENABLE");
+    }
+    check(status, "timing events");
+    return time;
+  }
+
+  cl_context context_;
+  Owned<cl_event> event_;
+};
+
+void set_arguments(const OpenclKernel& kernel, const KernelCall& call) {
+  const auto count = static_cast<cl_uint>(call.arguments.size());
+  for (cl_uint index = 0; index < count; ++index) {
+    const cl_int status = driver().clSetKernelArg(kernel.kernel.get(), index, call.argument_bytes[index],
+                                                  call.arguments[index]);
+    if (status == CL_INVALID_ARG_SIZE) {
+      refuse("launch of '{}': argument {} is a value of {} bytes, but the kernel takes another size there",
+             kernel.info.name, index + 1, call.argument_bytes[index]);
+    }
+    if (status != CL_SUCCESS)
+      throw_error(status, fmt::format("setting argument {} of '{}'", index + 1, kernel.info.name));
+  }
+  if (kernel.takes_shared_memory) {  // OpenCL refuses a size of 0.
+    check(driver().clSetKernelArg(kernel.kernel.get(), count,
+                                  std::max<std::size_t>(call.launch.shared_bytes, 1), nullptr),
+          "setting a kernel's shared memory");
+  }
+}
+
+class OpenclQueue final : public Queue {
+ public:
+  OpenclQueue(const OpenclDevice& device, Owned<cl_command_queue> queue)
+      : context_{device.context()}, queue_{std::move(queue)} {}
+
+  void run(const Copy& copy) override {
+    // OpenCL refuses a rectangle within one buffer whose pitches differ.
+    if (copy.rows > 1 && (copy.source.base != copy.target.base || copy.source.pitch == copy.target.pitch)) {
+      start(copy_pitched(copy), "copying rows");
+    } else {
+      for (std::size_t row = 0; row < copy.rows; ++row) start(copy_row(copy, row), "copying");
+    }
+  }
+
+  void run(const Fill& fill) override {
+    // Drivers fill a pattern at a time, so the widest that fits is the fastest.
+    std::array<std::uint8_t, 16> pattern{};
+    pattern.fill(fill.value);
+    const std::size_t width = (fill.offset | fill.bytes) % pattern.size() == 0 ? pattern.size() : 1;
+    start(driver().clEnqueueFillBuffer(get(), static_cast<cl_mem>(fill.handle), pattern.data(), width,
+                                       fill.offset, fill.bytes, 0, nullptr, nullptr),
+          "filling memory");
+  }
+
+  void run(const KernelCall& call) override {
+    const auto& kernel = *static_cast<const OpenclKernel*>(call.kernel);
+    if (const Dim3& required = kernel.required_block; required.x > 0 && call.launch.block != required) {
+      refuse("launch of '{}': its reqd_work_group_size needs blocks of {}x{}x{} threads", kernel.info.name,
+             required.x, required.y, required.z);
+    }
+    const Triple local = triple_of(call.launch.block);
+    Triple global = triple_of(call.launch.grid);
+    for (std::size_t axis = 0; axis < global.size(); ++axis) global[axis] *= local[axis];
+
+    const std::lock_guard lock{kernel.mutex};
+    set_arguments(kernel, call);
+    const cl_int status = driver().clEnqueueNDRangeKernel(get(), kernel.kernel.get(), 3, nullptr,
+                                                          global.data(), local.data(), 0, nullptr, nullptr);
+    start(status, status == CL_SUCCESS ? "" : fmt::format("launching '{}'", kernel.info.name));
+  }
+
+  std::shared_ptr<Event> record(bool /*timed*/) override {
+    cl_event event = nullptr;
+    start(driver().clEnqueueMarkerWithWaitList(get(), 0, nullptr, &event), "recording an event");
+    return std::make_shared<OpenclEvent>(context_, event);
+  }
+
+  bool wait(const Event& event) override {
+    const auto* ours = dynamic_cast<const OpenclEvent*>(&event);
+    if (ours == nullptr || ours->context() != context_) return false;
+    cl_event awaited = ours->get();
+    start(driver().clEnqueueBarrierWithWaitList(get(), 1, &awaited, nullptr), "ordering queues");
+    return true;
+  }
+
+  void finish() override { check_work(driver().clFinish(get())); }
+
+  [[nodiscard]] void* native() const override { return get(); }
+
+ private:
+  [[nodiscard]] cl_command_queue get() const { return queue_.get(); }
+
+  /// Checks that a command was enqueued, and flushes, since a driver may sit on it until then.
+  void start(cl_int status, std::string_view doing) {
+    // A fault in earlier work shows as some unrelated status here. A wait tells the two apart.
+    if (status != CL_SUCCESS) finish();
+    check(status, doing);
+    check_work(driver().clFlush(get()));
+  }
+
+  [[nodiscard]] cl_int copy_row(const Copy& copy, std::size_t row) const {
+    const auto& [source, target, bytes, rows] = copy;
+    const std::size_t from = source.offset + row * source.pitch;
+    const std::size_t to = target.offset + row * target.pitch;
+    if (source.on_host) {
+      return driver().clEnqueueWriteBuffer(get(), buffer_of(target), CL_FALSE, to, bytes, source.address(row),
+                                           0, nullptr, nullptr);
+    }
+    if (target.on_host) {
+      return driver().clEnqueueReadBuffer(get(), buffer_of(source), CL_FALSE, from, bytes,
+                                          target.address(row), 0, nullptr, nullptr);
+    }
+    return driver().clEnqueueCopyBuffer(get(), buffer_of(source), buffer_of(target), from, to, bytes, 0,
+                                        nullptr, nullptr);
+  }
+
+  [[nodiscard]] cl_int copy_pitched(const Copy& copy) const {
+    const auto& [source, target, bytes, rows] = copy;
+    const Triple size{bytes, rows, 1};
+    const Triple host_origin{};
+    const Triple from{source.offset % source.pitch, source.offset / source.pitch, 0};
+    const Triple to{target.offset % target.pitch, target.offset / target.pitch, 0};
+    if (source.on_host) {
+      return driver().clEnqueueWriteBufferRect(get(), buffer_of(target), CL_FALSE, to.data(),
+                                               host_origin.data(), size.data(), target.pitch, 0, source.pitch,
+                                               0, source.address(), 0, nullptr, nullptr);
+    }
+    if (target.on_host) {
+      return driver().clEnqueueReadBufferRect(get(), buffer_of(source), CL_FALSE, from.data(),
+                                              host_origin.data(), size.data(), source.pitch, 0, target.pitch,
+                                              0, target.address(), 0, nullptr, nullptr);
+    }
+    return driver().clEnqueueCopyBufferRect(get(), buffer_of(source), buffer_of(target), from.data(),
+                                            to.data(), size.data(), source.pitch, 0, target.pitch, 0, 0,
+                                            nullptr, nullptr);
+  }
+
+  cl_context context_;
+  Owned<cl_command_queue> queue_;
+};
+
+}  // namespace
+
+std::unique_ptr<Queue> OpenclDevice::make_queue() {
+  return std::make_unique<OpenclQueue>(*this, create("making a queue", driver().clCreateCommandQueue,
+                                                     context(), id_, CL_QUEUE_PROFILING_ENABLE));
+}
+
+std::unique_ptr<Queue> OpenclDevice::borrow_queue(cl_command_queue queue) const {
+  check(driver().clRetainCommandQueue(queue), "borrowing a queue");
+  return std::make_unique<OpenclQueue>(*this, Owned<cl_command_queue>{queue});
+}
+
+}  // namespace troika::backend::opencl

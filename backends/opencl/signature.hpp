@@ -1,0 +1,30 @@
+// Kernels' parameters. A driver reports them only for a program built from source, so they are read then and
+// saved beside the binary.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/opencl/driver.hpp"
+#include "troika/cpu_kernel.hpp"
+
+namespace troika::backend::opencl {
+
+struct Signature {
+  std::vector<Parameter> parameters;  ///< Without the `__local` ones.
+  int local_parameters = 0;
+  bool ends_in_local = false;
+};
+
+using Signatures = std::map<std::string, Signature>;
+
+/// Of every kernel in a program built with -cl-kernel-arg-info.
+[[nodiscard]] Signatures read_signatures(cl_program program);
+
+/// Text without a zero byte, and its inverse.
+[[nodiscard]] std::string to_text(const Signatures& signatures);
+[[nodiscard]] Signatures parse_signatures(const std::string& text);
+
+}  // namespace troika::backend::opencl

@@ -1,0 +1,7 @@
+#include "troika/version.hpp"
+
+namespace troika {
+
+std::string_view version() noexcept { return TROIKA_VERSION; }
+
+}  // namespace troika
