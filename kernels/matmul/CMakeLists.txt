@@ -4,4 +4,5 @@ target_sources(troika PRIVATE matmul.cpp)
 target_sources(troika PRIVATE cuda.cpp opencl_gpu.cpp)
 
 # CPUs
-target_sources(troika PRIVATE cpu.cpp opencl_cpu.cpp)
+target_sources(troika PRIVATE cpu.cpp microkernel.cpp opencl_cpu.cpp)
+troika_embed_opencl(tiled_cpu.cl)

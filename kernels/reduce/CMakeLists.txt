@@ -4,4 +4,5 @@ target_sources(troika PRIVATE reduce.cpp)
 target_sources(troika PRIVATE cuda.cpp opencl_gpu.cpp)
 
 # CPUs
-target_sources(troika PRIVATE cpu.cpp opencl_cpu.cpp)
+target_sources(troika PRIVATE chunks.cpp cpu.cpp opencl_cpu.cpp)
+troika_embed_opencl(fold_cpu.cl)

@@ -1,9 +1,14 @@
-#include "kernels/reduce/problem.hpp"
+#include "embedded/reduce/fold_cpu.cl.hpp"
+#include "kernels/common/programs.hpp"
+#include "kernels/reduce/chunks.hpp"
 
 namespace troika::kernels {
 
-void reduce_opencl_cpu(const Queue& /*queue*/, const ReduceProblem& /*problem*/) {
-  throw Error{ErrorCode::unsupported, "reduce: the opencl_cpu version is not written yet"};
+void reduce_opencl_cpu(const Queue& queue, const ReduceProblem& problem) {
+  const Kernel kernel =
+      opencl_kernel(queue.device(), embedded::reduce_fold_cpu_cl, "reduce_chunk",
+                    {{"OP", static_cast<int>(problem.op)}, {"WAYS", fold_ways}, {"CHUNK", chunk_elements}});
+  reduce_in_chunks(queue, problem, kernel);
 }
 
 }  // namespace troika::kernels
