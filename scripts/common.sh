@@ -20,6 +20,13 @@ die() {
   exit 1
 }
 
+# quietly COMMAND...: keeps the command's output in $log, and shows it only on failure.
+quietly() {
+  log=$("$@" 2>&1 </dev/null) && return
+  say "$log"
+  return 1
+}
+
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
@@ -42,8 +49,8 @@ install_missing() {
   say "Installing ${missing[*]}"
   # A fresh cloud machine is often still updating itself, and holds the lock.
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  as_root "${apt[@]}" update >&2 </dev/null || say "Not every package list could be updated; trying with those here."
-  as_root "${apt[@]}" install -y --no-remove --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+  quietly as_root "${apt[@]}" update || say "Not every package list could be updated; trying with those here."
+  quietly as_root "${apt[@]}" install -y --no-remove --no-install-recommends "${missing[@]}" ||
     die "Could not install: ${missing[*]}"
 }
 
@@ -55,14 +62,11 @@ in_turn() {
 
 # configure [CMAKE_OPTION...]: a build folder keeps the generator and the options that it already has.
 configure() {
-  local log first=()
+  local first=()
   [[ -f $build/CMakeCache.txt ]] || first=(-G Ninja)
-  if ! log=$(in_turn cmake -S "$root" -B "$build" "${first[@]}" "$@" 2>&1); then
-    say "$log"
-    die "Configuring $build failed."
-  fi
+  quietly in_turn cmake -S "$root" -B "$build" "${first[@]}" "$@" || die "Configuring failed; its log is above."
   # Once, say which backends are in.
-  if ((${#first[@]} > 0)); then sed -n 's/^-- Troika: //p' <<<"$log" >&2; fi
+  if ((${#first[@]} > 0)); then sed -n 's/^-- \(Troika: \)/\1/p' <<<"$log" >&2; fi
 }
 
 # build_target TARGET
