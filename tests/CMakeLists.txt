@@ -9,5 +9,7 @@ target_link_libraries(troika-tests PRIVATE troika::troika troika_reference fmt::
   GTest::gmock GTest::gtest_main)
 
 add_subdirectory(kernels)
+add_subdirectory(io)
+add_subdirectory(cli)
 
 add_test(NAME suite COMMAND troika-tests)

@@ -1,0 +1,140 @@
+// The command's grammar. This is the only file that includes CLI11, which is slow to compile.
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/compare.hpp"
+#include "cli/output.hpp"
+#include "cli/words.hpp"
+#include "troika/version.hpp"
+
+namespace troika::cli {
+namespace {
+
+/// An option with one value, or a positional argument. An empty value would pass for one left out.
+CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& placeholder,
+                       std::string& value, const std::string& help) {
+  return command.add_option(name, value, help)->type_name(placeholder)->check([](const std::string& given) {
+    return given.empty() ? "the value is empty" : "";
+  });
+}
+
+void add_input(CLI::App& command, const std::string& name, std::string& path, const std::string& help) {
+  add_value(command, name, "FILE", path, help)->required();
+}
+
+void add_compute_options(CLI::App& command, ComputeArguments& arguments) {
+  add_value(command, "-o,--output", "FILE", arguments.output,
+            "Where to write the result; without it, a small one is printed");
+  add_value(command, "-b,--backend", "SPEC", arguments.backend,
+            "cpu, cuda or opencl, each with an optional :N, or auto (the default)")
+      ->envname("TROIKA_BACKEND");
+  add_value(command, "--type", "TYPE", arguments.type, "f32 rounds more precise input to f32");
+}
+
+CLI::App* add_devices(CLI::App& app, DevicesArguments& arguments) {
+  CLI::App* command = app.add_subcommand("devices", "List the devices, and say why a backend has none");
+  command->add_flag("--json", arguments.json, "Print JSON");
+  return command;
+}
+
+CLI::App* add_compare(CLI::App& app, CompareArguments& arguments) {
+  CLI::App* command = app.add_subcommand("compare", "Check and time the kernels on every device");
+  command->add_option("KERNEL", arguments.kernels, "matmul, reduce, fft or convolve; by default all")
+      ->type_name("NAME");
+  command->add_option("-b,--backend", arguments.backends, "A device to compare; repeat it for more")
+      ->type_name("SPEC")
+      ->allow_extra_args(false);
+  add_value(*command, "--json", "FILE", arguments.json_path, "Also write the results as JSON");
+  return command;
+}
+
+CLI::App* add_matmul(CLI::App& app, MatmulArguments& arguments) {
+  CLI::App* command = app.add_subcommand("matmul", "Multiply two matrices, or a matrix and a vector");
+  add_input(*command, "A", arguments.a, "The left operand, (m, k) or (k,)");
+  add_input(*command, "B", arguments.b, "The right operand, (k, n) or (k,)");
+  add_compute_options(*command, arguments);
+  return command;
+}
+
+CLI::App* add_reduce(CLI::App& app, ReduceArguments& arguments) {
+  CLI::App* command = app.add_subcommand("reduce", "Reduce an array to its sum, minimum or maximum");
+  add_input(*command, "X", arguments.input, "An array or an image");
+  add_value(*command, "--op", "OP", arguments.op, "sum, min or max")->required();
+  add_compute_options(*command, arguments);
+  return command;
+}
+
+CLI::App* add_fft(CLI::App& app, FftArguments& arguments) {
+  CLI::App* command = app.add_subcommand("fft", "Take the Fourier transform of an array or an image");
+  add_input(*command, "X", arguments.input, "Real or complex; transformed lengths are powers of two");
+  command->add_flag("--inverse", arguments.inverse, "Transform back, scaling by 1/n");
+  add_value(*command, "--axes", "LIST", arguments.axes,
+            "Such as 0,1; by default an array's last axis, or an image's two");
+  add_compute_options(*command, arguments);
+  return command;
+}
+
+CLI::App* add_convolve(CLI::App& app, ConvolveArguments& arguments) {
+  CLI::App* command = app.add_subcommand("convolve", "Filter an image");
+  add_input(*command, "IMAGE", arguments.image, "PNG, JPEG, or .npy of (rows, columns[, channels])");
+  add_value(*command, "--filter", "FILTER", arguments.filter,
+            "gaussian:SIGMA, box:N, sobel-x, sobel-y, sharpen, or a file of weights")
+      ->required();
+  add_value(*command, "--border", "MODE", arguments.border,
+            "reflect (the default), constant, nearest, mirror or wrap");
+  add_value(*command, "--border-value", "NUMBER", arguments.border_value,
+            "What lies outside with --border constant; by default 0");
+  command->add_flag("--correlate", arguments.correlate, "Leave the filter unflipped");
+  add_compute_options(*command, arguments);
+  return command;
+}
+
+/// CLI11 would say only that a subcommand is required, even of a misspelt one.
+[[noreturn]] void refuse_subcommand(const CLI::App& app) {
+  std::string names;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    names += (names.empty() ? "" : ", ") + command->get_name();
+  }
+  const std::vector<std::string> rest = app.remaining();
+  refuse((rest.empty() ? "a subcommand is needed" : "'" + rest.front() + "' is not a subcommand") +
+         "; choose from " + names);
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+  CLI::App app{"Hand-written compute kernels on CUDA, OpenCL and the CPU.", "troika"};
+  app.set_version_flag("--version", "troika " + std::string{version()}, "Print the version and exit");
+  app.require_subcommand(1);
+
+  int status = 0;
+  DevicesArguments devices;
+  CompareArguments compare;
+  MatmulArguments matmul;
+  ReduceArguments reduce;
+  FftArguments fft;
+  ConvolveArguments convolve;
+  add_devices(app, devices)->callback([&] { run_devices(devices); });
+  add_compare(app, compare)->callback([&] { status = run_compare(compare); });
+  add_matmul(app, matmul)->callback([&] { run_matmul(matmul); });
+  add_reduce(app, reduce)->callback([&] { run_reduce(reduce); });
+  add_fft(app, fft)->callback([&] { run_fft(fft); });
+  add_convolve(app, convolve)->callback([&] { run_convolve(convolve); });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForVersion& request) {
+    print(std::string{request.what()} + "\n");
+  } catch (const CLI::Success&) {
+    print(app.help());
+  } catch (const CLI::ParseError& error) {
+    if (app.get_subcommands().empty()) refuse_subcommand(app);
+    refuse(std::string{error.what()} + "; see troika " + app.get_subcommands().front()->get_name() +
+           " --help");
+  }
+  return status;
+}
+
+}  // namespace troika::cli

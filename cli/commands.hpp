@@ -1,0 +1,49 @@
+// What each subcommand is given, as it was typed. They throw on failure, and main reports it.
+#pragma once
+
+#include <string>
+
+namespace troika::cli {
+
+struct DevicesArguments {
+  bool json = false;
+};
+
+/// What every computing subcommand takes.
+struct ComputeArguments {
+  std::string backend = "auto";
+  std::string type;    ///< Empty for the input's own precision.
+  std::string output;  ///< Empty to print the result.
+};
+
+struct MatmulArguments : ComputeArguments {
+  std::string a;
+  std::string b;
+};
+
+struct ReduceArguments : ComputeArguments {
+  std::string input;
+  std::string op;
+};
+
+struct FftArguments : ComputeArguments {
+  std::string input;
+  std::string axes;  ///< Empty for the input's default.
+  bool inverse = false;
+};
+
+struct ConvolveArguments : ComputeArguments {
+  std::string image;
+  std::string filter;
+  std::string border = "reflect";
+  std::string border_value;  ///< Empty for 0.
+  bool correlate = false;
+};
+
+void run_devices(const DevicesArguments& arguments);
+void run_matmul(const MatmulArguments& arguments);
+void run_reduce(const ReduceArguments& arguments);
+void run_fft(const FftArguments& arguments);
+void run_convolve(const ConvolveArguments& arguments);
+
+}  // namespace troika::cli

@@ -1,0 +1,44 @@
+// Turns every failure into one line on standard error and an exit status. Nothing calls setlocale, so the
+// user's locale never reaches a number.
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <new>
+#include <string>
+
+#include "cli/command_line.hpp"
+#include "cli/output.hpp"
+#include "troika/error.hpp"
+
+namespace {
+
+constexpr int failure_status = 1;
+constexpr int bad_input_status = 2;
+
+int report(int status, std::string message) {
+  // A file's name or contents, or a compiler's log, may hold line breaks and terminal escapes.
+  std::ranges::replace_if(message, [](unsigned char byte) { return byte < ' '; }, ' ');
+  std::fprintf(stderr, "troika: %s\n", message.c_str());
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using troika::ErrorCode;
+  // A write past the limit on file sizes then fails like any other, and its partial file is removed.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const int status = troika::cli::run_command_line(argc, argv);
+    troika::cli::finish_printing();
+    return status;
+  } catch (const troika::Error& error) {
+    const bool bad_input =
+        error.code() == ErrorCode::invalid_argument || error.code() == ErrorCode::unsupported;
+    return report(bad_input ? bad_input_status : failure_status, error.what());
+  } catch (const std::bad_alloc&) {
+    return report(failure_status, "out of memory on the host");
+  } catch (const std::exception& error) {
+    return report(failure_status, error.what());
+  }
+}

@@ -1,0 +1,23 @@
+// From an Array to a file or to standard output.
+#pragma once
+
+#include <string_view>
+
+#include "cli/commands.hpp"
+#include "troika/queue.hpp"
+
+namespace troika::cli {
+
+/// Refuses, before any work is done, a result that could be neither written nor printed.
+void check_result(const ComputeArguments& arguments, Type type, const Shape& shape);
+
+/// Writes `result` to the output file. Without one it is printed, and must be f32 or c32.
+void deliver(const ComputeArguments& arguments, const Queue& queue, const Array& result);
+
+/// Writes to standard output. A failure shows in finish_printing.
+void print(std::string_view text);
+
+/// Flushes standard output, and throws if anything sent to it was lost.
+void finish_printing();
+
+}  // namespace troika::cli

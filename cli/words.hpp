@@ -1,0 +1,46 @@
+// Reading the values of options.
+#pragma once
+
+#include <charconv>
+#include <initializer_list>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "troika/error.hpp"
+
+namespace troika::cli {
+
+/// Ends the command for bad usage or input.
+[[noreturn]] inline void refuse(const std::string& message) {
+  throw Error{ErrorCode::invalid_argument, message};
+}
+
+/// All of `text` as a decimal number. `what` names it in a refusal.
+template <typename T>
+[[nodiscard]] T parse_number(const std::string& what, const std::string& text) {
+  T value{};
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, value);
+  if (error == std::errc::result_out_of_range) refuse(what + " is out of range: " + text);
+  if (error != std::errc{} || end != last) {
+    refuse(what + " must be " + (std::is_integral_v<T> ? "a whole number" : "a number such as 1.5") +
+           ", not '" + text + "'");
+  }
+  return value;
+}
+
+/// The value that `word` names. A refusal lists the choices.
+template <typename T>
+[[nodiscard]] T parse_choice(const std::string& option, const std::string& word,
+                             std::initializer_list<std::pair<const char*, T>> choices) {
+  std::string names;
+  for (const auto& [name, value] : choices) {
+    if (word == name) return value;
+    names += names.empty() ? "" : ", ";
+    names += name;
+  }
+  refuse(option + " must be one of " + names + ", not '" + word + "'");
+}
+
+}  // namespace troika::cli
