@@ -57,9 +57,9 @@ void add_benchmark(const std::string& name, const Target& target, const compare:
                    const std::function<Call()>& prepare) {
   const Lazy<Call> prepared{prepare};
   add(name, [=](benchmark::State& state) {
+    take_turn(name, target.info.kind);  // First, since some peers plan by timing.
     const Call& call = *prepared;
     const Queue& queue = *target.queue;
-    take_turn(name, target.info.kind);
     while (state.KeepRunningBatch(state.max_iterations)) {
       state.SetIterationTime(compare::time_run(queue, call, state.max_iterations));
     }
