@@ -1,5 +1,4 @@
 find_package(CLI11 2.1 REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
 
 add_executable(troika-cli
   main.cpp command_line.cpp filter.cpp input.cpp output.cpp
@@ -7,6 +6,6 @@ add_executable(troika-cli
 troika_target_options(troika-cli)
 set_target_properties(troika-cli PROPERTIES OUTPUT_NAME troika)
 target_link_libraries(troika-cli PRIVATE
-  troika::troika troika_compare troika_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  troika::troika troika_compare troika_io CLI11::CLI11 fmt::fmt)
 # Optimising these would take longer than they will ever run.
 set_source_files_properties(command_line.cpp devices.cpp PROPERTIES COMPILE_OPTIONS -O0)

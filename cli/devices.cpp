@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <nlohmann/json.hpp>
 
+#include "bench/compare/report.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "troika/device_info.hpp"
@@ -52,45 +52,11 @@ void print_device(const DeviceInfo& info) {
   row("maps host memory", yes_no(info.maps_host_memory));
 }
 
-std::string json_text(const DeviceList& list) {
-  using Json = nlohmann::ordered_json;
-  const auto extents = [](const Dim3& dim) { return Json::array({dim.x, dim.y, dim.z}); };
-  Json json{{"devices", Json::array()}, {"unavailable", Json::array()}};
-  for (const DeviceInfo& info : list.devices) {
-    json["devices"].push_back({{"id", info.id},
-                               {"backend", name_of(info.backend)},
-                               {"kind", name_of(info.kind)},
-                               {"name", info.name},
-                               {"vendor", info.vendor},
-                               {"driver", info.driver},
-                               {"compute_capability", info.compute_capability},
-                               {"units", info.units},
-                               {"warp_width", info.warp_width},
-                               {"clock_mhz", info.clock_mhz},
-                               {"memory_bytes", info.memory_bytes},
-                               {"max_allocation_bytes", info.max_allocation_bytes},
-                               {"cache_bytes", info.cache_bytes},
-                               {"max_shared_bytes", info.max_shared_bytes},
-                               {"max_constant_bytes", info.max_constant_bytes},
-                               {"max_block_threads", info.max_block_threads},
-                               {"max_block", extents(info.max_block)},
-                               {"max_grid", extents(info.max_grid)},
-                               {"max_cluster_blocks", info.max_cluster_blocks},
-                               {"has_f64", info.has_f64},
-                               {"maps_host_memory", info.maps_host_memory}});
-  }
-  for (const UnavailableBackend& absent : list.unavailable) {
-    json["unavailable"].push_back({{"backend", name_of(absent.backend)}, {"reason", absent.reason}});
-  }
-  // A driver's strings need not be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
 }  // namespace
 
 void run_devices(const DevicesArguments& arguments) {
   const DeviceList list = list_devices();
-  if (arguments.json) return print(json_text(list));
+  if (arguments.json) return print(compare::to_json(list));
   for (const DeviceInfo& info : list.devices) {
     if (&info != list.devices.data()) print("\n");
     print_device(info);

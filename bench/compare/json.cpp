@@ -29,16 +29,37 @@ Json host_json() {
 }
 
 Json device_json(const DeviceInfo& info) {
+  const auto extents = [](const Dim3& dim) { return Json::array({dim.x, dim.y, dim.z}); };
   return {{"id", info.id},
           {"backend", name_of(info.backend)},
           {"kind", name_of(info.kind)},
           {"name", info.name},
           {"vendor", info.vendor},
           {"driver", info.driver},
+          {"compute_capability", info.compute_capability},
           {"units", info.units},
+          {"warp_width", info.warp_width},
           {"clock_mhz", info.clock_mhz},
           {"memory_bytes", info.memory_bytes},
-          {"cache_bytes", info.cache_bytes}};
+          {"max_allocation_bytes", info.max_allocation_bytes},
+          {"cache_bytes", info.cache_bytes},
+          {"max_shared_bytes", info.max_shared_bytes},
+          {"max_constant_bytes", info.max_constant_bytes},
+          {"max_block_threads", info.max_block_threads},
+          {"max_block", extents(info.max_block)},
+          {"max_grid", extents(info.max_grid)},
+          {"max_cluster_blocks", info.max_cluster_blocks},
+          {"has_f64", info.has_f64},
+          {"maps_host_memory", info.maps_host_memory}};
+}
+
+Json machine_json(const DeviceList& machine) {
+  Json json{{"devices", Json::array()}, {"unavailable", Json::array()}};
+  for (const DeviceInfo& info : machine.devices) json["devices"].push_back(device_json(info));
+  for (const UnavailableBackend& absent : machine.unavailable) {
+    json["unavailable"].push_back({{"backend", name_of(absent.backend)}, {"reason", absent.reason}});
+  }
+  return json;
 }
 
 Json result_json(const Result& result) {
@@ -65,21 +86,25 @@ Json comparison_json(const Comparison& comparison) {
           {"results", results}};
 }
 
+/// A driver's strings need not be UTF-8.
+std::string text_of(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 }  // namespace
 
+std::string to_json(const DeviceList& machine) { return text_of(machine_json(machine)); }
+
 std::string to_json(const Report& report) {
-  Json json{{"format", "troika-compare"},   {"version", 1},
-            {"troika", version()},          {"date", utc_now()},
-            {"host", host_json()},          {"devices", Json::array()},
-            {"unavailable", Json::array()}, {"cases", Json::array()}};
-  for (const DeviceInfo& info : report.machine.devices) json["devices"].push_back(device_json(info));
-  for (const UnavailableBackend& absent : report.machine.unavailable) {
-    json["unavailable"].push_back({{"backend", name_of(absent.backend)}, {"reason", absent.reason}});
-  }
-  for (const Comparison& comparison : report.comparisons)
-    json["cases"].push_back(comparison_json(comparison));
-  // A driver's strings need not be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  Json json{{"format", "troika-compare"},
+            {"version", 1},
+            {"troika", version()},
+            {"date", utc_now()},
+            {"host", host_json()}};
+  json.update(machine_json(report.machine));
+  Json& cases = json["cases"] = Json::array();
+  for (const Comparison& comparison : report.comparisons) cases.push_back(comparison_json(comparison));
+  return text_of(json);
 }
 
 }  // namespace troika::compare

@@ -52,4 +52,7 @@ using Progress = std::function<void(const Case&, const DeviceInfo&)>;
 /// In the format that docs/compare.md describes.
 [[nodiscard]] std::string to_json(const Report& report);
 
+/// The part of that format which describes the devices.
+[[nodiscard]] std::string to_json(const DeviceList& machine);
+
 }  // namespace troika::compare
