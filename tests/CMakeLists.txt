@@ -8,6 +8,7 @@ target_compile_options(troika-tests PRIVATE -O0)
 target_link_libraries(troika-tests PRIVATE troika::troika troika_reference fmt::fmt hwy::hwy
   GTest::gmock GTest::gtest_main)
 
+add_subdirectory(bench)
 add_subdirectory(kernels)
 add_subdirectory(io)
 add_subdirectory(cli)

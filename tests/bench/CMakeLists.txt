@@ -1,0 +1,12 @@
+find_package(nlohmann_json REQUIRED)
+
+target_sources(troika-tests PRIVATE cases_test.cpp command_test.cpp report_test.cpp)
+target_link_libraries(troika-tests PRIVATE troika_compare nlohmann_json::nlohmann_json)
+
+# troika-bench fails if any peer's result is wrong, so a short run on uneven sizes tests how each is called.
+if(TARGET troika-bench)
+  add_test(NAME peers COMMAND troika-bench --benchmark_min_time=0.001
+    --case=matmul/f32-33x20x17 --case=reduce/sum-f32-10001 --case=convolve/f32-5x3-37x50
+    --case=fft/c32-8x32-batch3 --case=runtime/launch --case=runtime/graph-100-launches
+    --case=runtime/allocate-1MiB)
+endif()

@@ -1,0 +1,139 @@
+#include "bench/compare/cases.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "bench/compare/measure.hpp"
+#include "reference/fft.hpp"
+#include "reference/random.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/errors.hpp"
+#include "troika/convolve.hpp"
+#include "troika/matmul.hpp"
+
+namespace troika::compare {
+namespace {
+
+using test::refuses;
+
+TEST(CaseNames, GiveShapesAndWork) {
+  const Case matmul = parse_case("matmul/f32-30x20x10");
+  EXPECT_EQ(matmul.kernel, "matmul");
+  EXPECT_EQ(matmul.name, "f32-30x20x10");
+  EXPECT_EQ(matmul.output_shape, Shape(30, 20));
+  EXPECT_EQ(matmul.work.flops, 2 * 30 * 20 * 10);
+  EXPECT_EQ(matmul.work.bytes, 4 * (300 + 200 + 600));
+
+  EXPECT_EQ(parse_case("matmul/f32-64").work.flops, 2 * 64 * 64 * 64);
+  EXPECT_EQ(parse_case("reduce/sum-f32-2^28").work.bytes, 0x1p30);
+  EXPECT_EQ(parse_case("convolve/f32-3x5-40x50").output_shape, Shape(40, 50));
+  EXPECT_EQ(parse_case("convolve/f32-3x5-40").work.flops, 2 * 15 * 40 * 40);
+  EXPECT_EQ(parse_case("fft/c32-1024-batch7").work.bytes, 16 * 1024 * 7);
+  EXPECT_EQ(parse_case("fft/c32-4x8x16").output_shape, Shape(1, 4, 8, 16));
+}
+
+TEST(CaseNames, AreRefusedWithTheRightForm) {
+  for (const char* name :
+       {"matmul", "matmul/", "matmul/f64-8", "matmul/f32-0", "matmul/f32-4x4", "matmul/f32-8k",
+        "matmul/f32-2^63", "matmul/f32-99999999999999999999", "matmul/f32-8-batch2"}) {
+    EXPECT_TRUE(refuses("f32-MxNxK", [&] { return parse_case(name); })) << name;
+  }
+  EXPECT_TRUE(refuses("power of two", [] { return parse_case("fft/c32-1000"); }));
+  EXPECT_TRUE(refuses("matmul, reduce, fft, convolve", [] { return parse_case("blur/f32-8"); }));
+}
+
+TEST(CaseNames, StandardCasesFollowTheKernelsNamed) {
+  EXPECT_EQ(standard_cases({}).size(), 4U);
+  const std::vector<Case> cases = standard_cases({"fft", "matmul", "fft"});
+  ASSERT_EQ(cases.size(), 2U);
+  EXPECT_EQ(cases[0].kernel, "fft");
+  EXPECT_EQ(cases[1].kernel, "matmul");
+  EXPECT_TRUE(refuses("no kernel 'blur'", [] { return standard_cases({"blur"}); }));
+}
+
+TEST(FftLine, AgreesWithTheWholeTransform) {
+  const Shape shape{2, 4, 8};
+  const auto input = reference::random_complex(shape.size(), 1);
+  const auto whole = reference::fft(input, shape, {.axes = {0, 1, 2}});
+  for (int line = 0; line < 8; ++line) {
+    const auto values = reference::fft_line(input, shape, line);
+    for (int i = 0; i < 8; ++i) EXPECT_LT(std::abs(values[i] - whole[line * 8 + i]), 1e-13);
+  }
+}
+
+constexpr std::array small_cases{"matmul/f32-33x20x17", "reduce/sum-f32-10001", "convolve/f32-4x3-37x50",
+                                 "fft/c32-64-batch5", "fft/c32-4x8x16-batch2"};
+
+using CaseCheck = test::DeviceTest;
+TROIKA_ON_EVERY_DEVICE(CaseCheck);
+
+TEST_P(CaseCheck, PassesTheKernelsAndFailsASmallErrorInTheLastValue) {
+  for (const char* name : small_cases) {
+    const Case subject = parse_case(name);
+    const Data data = subject.make_data();
+    const Operands operands = make_operands(queue(), subject, data);
+    const Call call = [&] { subject.run(queue(), operands); };
+    EXPECT_LE(check(queue(), call, operands.output, data.expected), subject.error_bound) << name;
+
+    std::array<float, 1> last{};
+    const std::size_t offset = operands.output.size_bytes() - sizeof last;
+    queue().download(operands.output.buffer(), last, offset);
+    last[0] += 0.01F;
+    queue().upload(last, operands.output.buffer(), offset);
+    EXPECT_GT(error_of(queue(), operands.output, data.expected), subject.error_bound) << name;
+  }
+}
+
+/// The error of `run` in place of the case's own, after a correct run has left its result in the output.
+double error_with(const Case& subject, const decltype(Case::run)& run) {
+  const Queue queue{open_device("cpu")};
+  const Data data = subject.make_data();
+  const Operands operands = make_operands(queue, subject, data);
+  subject.run(queue, operands);
+  return check(queue, [&] { run(queue, operands); }, operands.output, data.expected);
+}
+
+TEST(WrongKernel, ThatDoesNothingIsCaught) {
+  for (const char* name : small_cases) {
+    EXPECT_EQ(error_with(parse_case(name), [](const Queue&, const Operands&) {}), INFINITY) << name;
+  }
+}
+
+TEST(WrongKernel, ThatLeavesOneUnsampledElementIsCaught) {
+  const Case subject = parse_case("convolve/f32-3x3-1100");
+  constexpr std::int64_t position = 1000 * 1100 + 123;  // Beyond the first piece that the check downloads.
+  ASSERT_EQ(std::ranges::count(subject.make_data().expected.positions, position), 0);
+  EXPECT_LE(error_with(subject, subject.run), subject.error_bound);
+  const auto leave_one = [&](const Queue& queue, const Operands& operands) {
+    subject.run(queue, operands);
+    queue.fill(operands.output.buffer(), 0xFF, position * sizeof(float), sizeof(float));
+  };
+  EXPECT_EQ(error_with(subject, leave_one), INFINITY);
+}
+
+TEST(WrongKernel, WithAnotherBorderIsCaught) {
+  const Case subject = parse_case("convolve/f32-5x5-500");
+  const auto reflect = [](const Queue& queue, const Operands& operands) {
+    const std::vector<float> weights = queue.download<float>(operands.inputs[1]);
+    convolve(queue, operands.inputs[0], Filter{{weights.begin(), weights.end()}, {5, 5}}, operands.output);
+  };
+  EXPECT_GT(error_with(subject, reflect), subject.error_bound);
+}
+
+TEST(WrongKernel, WithTf32PrecisionIsCaught) {
+  const Case subject = parse_case("matmul/f32-16x16x4096");
+  const auto in_tf32 = [](const Queue& queue, const Operands& operands) {
+    std::vector<float> a = queue.download<float>(operands.inputs[0]);
+    for (float& value : a)
+      value = std::bit_cast<float>((std::bit_cast<std::uint32_t>(value) + 0x1000) & ~0x1FFFU);
+    matmul(queue, queue.upload(a, operands.inputs[0].shape()), operands.inputs[1], operands.output);
+  };
+  EXPECT_GT(error_with(subject, in_tf32), subject.error_bound);
+}
+
+}  // namespace
+}  // namespace troika::compare
