@@ -1,5 +1,5 @@
 // Converting between any two real types, once for all backends. A value is decoded exactly and then rounded
-// once. It is all integer arithmetic, so a device needs no f16, f64 or subnormals of its own.
+// once. That takes only integer arithmetic, so a device needs no f16, f64 or subnormals of its own.
 #ifndef __OPENCL_VERSION__
 #pragma once
 #include "kernels/common/portable.h"
@@ -89,4 +89,27 @@ PORTABLE_FUNCTION uint64_t encode_floating(struct Number number, struct Format f
 
 PORTABLE_FUNCTION uint64_t encode(struct Number number, struct Format format) {
   return format.fraction_bits == 0 ? encode_integer(number, format) : encode_floating(number, format);
+}
+
+union F32 {
+  uint32_t bits;
+  float value;
+};
+
+// Pixels to and from f32 are the commonest conversions, and every device's own arithmetic gets them right.
+PORTABLE_FUNCTION uint64_t convert(uint64_t bits, struct Format from, struct Format to) {
+  union F32 single = {(uint32_t)bits};
+  if (from.is_signed == 0 && from.bits <= 16 && to.fraction_bits == 23) {
+    single.value = (float)(int32_t)bits;
+    return single.bits;
+  }
+  if (from.fraction_bits == 23 && to.is_signed == 0 && to.bits <= 16) {
+    // From 2^23 up, floats are whole numbers, so the addition rounds. The low bits then hold the result.
+    const int32_t limit = (int32_t)low_bits(to.bits);
+    const bool is_nan = single.value != single.value;
+    single.value += 0x1p23F;
+    const int32_t whole = (int32_t)single.bits < 0x4B000000 ? 0 : (int32_t)single.bits - 0x4B000000;
+    return is_nan ? 0 : whole < limit ? whole : limit;
+  }
+  return encode(decode(bits, from), to);
 }

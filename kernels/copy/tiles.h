@@ -87,7 +87,7 @@ PORTABLE_FUNCTION void convert_run(struct CopyRun run, GLOBAL const void* __rest
   FOR_RUN {
     uint64_t value = 0;
     WITH_WORD(from.bits, LOAD)
-    value = encode(decode(value, from), to);
+    value = convert(value, from, to);
     WITH_WORD(to.bits, STORE)
   }
 }

@@ -14,8 +14,9 @@
 namespace troika::kernels {
 namespace {
 
-constexpr int max_slab_depth = 512;
-constexpr int max_block_panels = 4;
+/// A packed slab of b takes at most 512 KiB.
+constexpr int max_slab_depth = 1024;
+constexpr int max_block_panels = 2;
 /// Rows of a column-major a that are gathered at once: whole strips and whole cache lines.
 constexpr int gathered_rows = 48;
 /// Multiply-adds that are worth waking a thread for.

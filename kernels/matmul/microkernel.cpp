@@ -27,29 +27,28 @@ constexpr int panel_vectors = lanes == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
 constexpr int panel_columns = panel_vectors * lanes;
 static_assert(widest_panel % panel_columns == 0);
 
-/// The last panel is padded with zeros to whole vectors.
-void pack(HostMatrix<const float> b, int depth, int columns, float* packed) {
-  constexpr int group = 16;  // Rows at a time: a cache line of each column, where b is column-major.
-  for (int top = 0; top < depth; top += group) {
-    const int rows = std::min(group, depth - top);
-    for (int left = 0; left < columns; left += panel_columns) {
-      const int width = std::min(panel_columns, columns - left);
-      const float* from = b.from(top, left).first;
-      float* to = packed + left * depth + top * panel_columns;
-      const int whole = b.column_stride == 1 ? width / lanes * lanes : 0;
-      for (int row = 0; row < rows; ++row) {
-        for (int j = 0; j < whole; j += lanes) {
-          hn::Store(hn::LoadU(Tag{}, from + row * b.row_stride + j), Tag{}, to + row * panel_columns + j);
-        }
-        if (width % lanes != 0)
-          hn::Store(hn::Zero(Tag{}), Tag{}, to + row * panel_columns + width / lanes * lanes);
-      }
-      for (int j = whole; j < width; ++j) {
-        for (int row = 0; row < rows; ++row) {
-          to[row * panel_columns + j] = from[row * b.row_stride + j * b.column_stride];
-        }
-      }
+void pack_panel(HostMatrix<const float> b, int depth, int columns, float* panel) {
+  // A row-major b is read in whole vectors. Otherwise a few columns are read side by side, each as a stream.
+  constexpr int streams = 8;
+  const int whole = b.column_stride == 1 ? columns / lanes * lanes : 0;
+  for (std::int64_t row = 0; row < depth; ++row) {
+    float* to = panel + row * panel_columns;
+    for (int j = 0; j < whole; j += lanes)
+      hn::Store(hn::LoadU(Tag{}, b.from(row, 0).first + j), Tag{}, to + j);
+    // Zeros pad the last vector, since leftover subnormals there would slow the arithmetic down.
+    if (columns % lanes != 0) hn::Store(hn::Zero(Tag{}), Tag{}, to + columns / lanes * lanes);
+  }
+  for (int left = whole; left < columns; left += streams) {
+    const int right = std::min(left + streams, columns);
+    for (std::int64_t row = 0; row < depth; ++row) {
+      for (int j = left; j < right; ++j) panel[row * panel_columns + j] = *b.from(row, j).first;
     }
+  }
+}
+
+void pack(HostMatrix<const float> b, int depth, int columns, float* packed) {
+  for (int left = 0; left < columns; left += panel_columns) {
+    pack_panel(b.from(0, left), depth, std::min(panel_columns, columns - left), packed + left * depth);
   }
 }
 
@@ -119,6 +118,15 @@ void multiply_ragged_tile(const Strip& tile) {
   copy(padded.c, tile.c);
 }
 
+/// The hardware does not foresee a tile of c, whose rows are short and far apart. It may lie beyond c.
+void prefetch_tile(HostMatrix<float> c) {
+  constexpr int line = 16;
+  for (int row = 0; row < strip_rows; ++row) {
+    for (int column = 0; column < panel_columns; column += line)
+      __builtin_prefetch(c.from(row, column).first);
+  }
+}
+
 void multiply(const Strip& strip) {
   Strip tile = strip;
   for (int left = 0; left < strip.columns; left += panel_columns) {
@@ -126,6 +134,8 @@ void multiply(const Strip& strip) {
     tile.packed_b = strip.packed_b + left * strip.depth;
     tile.c = strip.c.from(0, left);
     tile.sums = strip.sums.from(0, left);
+    const bool last = left + panel_columns >= strip.columns;
+    prefetch_tile(last ? strip.c.from(strip_rows, 0) : tile.c.from(0, panel_columns));
     (tile.columns % lanes == 0 ? multiply_any_tile : multiply_ragged_tile)(tile);
   }
 }

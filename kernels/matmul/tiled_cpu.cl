@@ -1,7 +1,7 @@
 // Matmul for CPUs: work-groups of one item, explicit vectors and no barriers. `pack` first copies b into
-// panels, each a tile wide and contiguous. An item of `multiply` then runs ITEM_ROWS rows of a over one panel,
-// which stays in its cache, with a tile of ROWS by VECTORS vectors of c in registers.
-// The host defines ROWS, VECTORS, LANES, ITEM_ROWS and PACKED_STEPS.
+// panels, each a tile wide and contiguous. An item of `multiply` then runs ITEM_ROWS rows of a over one
+// panel, which stays in its cache, with a tile of ROWS by VECTORS vectors of c in registers. The host defines
+// ROWS, VECTORS, LANES, ITEM_ROWS and PACKED_STEPS.
 
 #if LANES == 16
 typedef float16 Vector;
@@ -25,20 +25,26 @@ __kernel ONE_ITEM void pack(__global const float* restrict matrix, long offset, 
       __global const float* from = matrix + offset + step * step_stride + left * lane_stride;
       __global float* to = panels + left * k + step * width;
       int j = 0;
+#pragma unroll 1
       for (; lane_stride == 1 && j + LANES <= width; j += LANES) VECTOR_AT(to + j) = VECTOR_AT(from + j);
+#pragma unroll 1
       for (; j < width; ++j) to[j] = from[j * lane_stride];
     }
   }
 }
 
-// Writes the first `count` lanes of a vector of results.
-static void store(const Vector* sums, int count, float alpha, float beta, __global float* c) {
-  if (count >= LANES) {
-    VECTOR_AT(c) = beta == 0 ? alpha * *sums : fma((Vector)alpha, *sums, beta * VECTOR_AT(c));
-    return;
+static void store_row(const Vector* sums, int columns, float alpha, float beta, __global float* c) {
+  int j = 0;
+#pragma unroll 1
+  for (; j + LANES <= columns; j += LANES) {
+    const Vector sum = sums[j / LANES];
+    VECTOR_AT(c + j) = beta == 0 ? alpha * sum : fma((Vector)alpha, sum, beta * VECTOR_AT(c + j));
   }
-  const float* lanes = (const float*)sums;
-  for (int j = 0; j < count; ++j) c[j] = beta == 0 ? alpha * lanes[j] : fma(alpha, lanes[j], beta * c[j]);
+#pragma unroll 1
+  for (; j < columns; ++j) {
+    const float sum = ((const float*)sums)[j];
+    c[j] = beta == 0 ? alpha * sum : fma(alpha, sum, beta * c[j]);
+  }
 }
 
 // `a` is row-major, or packed in panels of ROWS rows. A tile at an edge does a whole tile's arithmetic, on a
@@ -74,14 +80,13 @@ __kernel ONE_ITEM void multiply(__global const float* a, long a_offset, long a_r
       }
     }
 
+    // `sums` stays in registers only if every index is constant, and unrolled stores take long to compile.
+    Vector results[ROWS][VECTORS];
 #pragma unroll
-    for (int i = 0; i < ROWS; ++i) {
-#pragma unroll
-      for (int j = 0; j < VECTORS; ++j) {
-        const Vector sum = sums[i][j];
-        const long at = c_offset + (row + i) * c_row_stride + left + j * LANES;
-        if (i < rows) store(&sum, columns - j * LANES, alpha, beta, c + at);
-      }
+    for (int i = 0; i < ROWS * VECTORS; ++i)
+      results[i / VECTORS][i % VECTORS] = sums[i / VECTORS][i % VECTORS];
+    for (int i = 0; i < rows; ++i) {
+      store_row(results[i], columns, alpha, beta, c + c_offset + (row + i) * c_row_stride + left);
     }
   }
 }
