@@ -13,48 +13,50 @@
 #define COMBINE(a, b) (a > b || a != a ? a : b)
 #endif
 
-typedef float16 __attribute__((aligned(4))) Vector;
-enum { lanes = 16 };
-
 // Leaves the result in parts[0].
-#define COMBINE_TREE(parts)                                                                         \
-  _Pragma("unroll") for (int span = WAYS / 2; span > 0; span /= 2) {                                \
-    _Pragma("unroll") for (int j = 0; j < span; ++j) parts[j] = COMBINE(parts[j], parts[j + span]); \
+INLINE void combine_tree(float16* parts) {
+#pragma unroll
+  for (int span = WAYS / 2; span > 0; span /= 2) {
+#pragma unroll
+    for (int j = 0; j < span; ++j) parts[j] = COMBINE(parts[j], parts[j + span]);
   }
+}
 
-// Folds `count` values into `folded`, which may be `values`, and returns how many that leaves.
-// OpenCL C 1.2 needs one copy for each address space.
-#define DEFINE_FOLD(name, space)                                                                            \
-  static int name(space const float* values, int count, float* folded) {                                    \
-    const int length = (count + WAYS - 1) / WAYS;                                                           \
-    int i = 0;                                                                                              \
-    for (; i + (WAYS - 1) * length + lanes <= count; i += lanes) {                                          \
-      float16 parts[WAYS];                                                                                  \
-      _Pragma("unroll") for (int j = 0; j < WAYS; ++j) {                                                    \
-        parts[j] = *(space const Vector*)(values + i + j * length);                                         \
-      }                                                                                                     \
-      COMBINE_TREE(parts)                                                                                   \
-      *(Vector*)(folded + i) = parts[0];                                                                    \
-    }                                                                                                       \
-    for (; i < length; ++i) {                                                                               \
-      float parts[WAYS];                                                                                    \
-      for (int j = 0; j < WAYS; ++j) parts[j] = i + j * length < count ? values[i + j * length] : IDENTITY; \
-      COMBINE_TREE(parts)                                                                                   \
-      folded[i] = parts[0];                                                                                 \
-    }                                                                                                       \
-    return length;                                                                                          \
+// Folds `count` values into `folded`, and returns how many that leaves. The first fold reads `input`, and
+// later ones `folded` itself: in OpenCL C 1.2 no pointer can stand for both.
+INLINE int fold(bool first, __global const float* input, int count, float* folded) {
+  const int length = (count + WAYS - 1) / WAYS;
+  float16 parts[WAYS];
+  int i = 0;
+  for (; i + (WAYS - 1) * length + 16 <= count; i += 16) {
+#pragma unroll
+    for (int j = 0; j < WAYS; ++j) {
+      const int at = i + j * length;
+      parts[j] = first ? LOAD16(__global, input + at) : LOAD16(__private, folded + at);
+    }
+    combine_tree(parts);
+    STORE16(__private, folded + i, parts[0]);
   }
-DEFINE_FOLD(fold_global, __global)
-DEFINE_FOLD(fold_private, __private)
+  for (; i < length; ++i) {
+#pragma unroll
+    for (int j = 0; j < WAYS; ++j) {
+      const int at = i + j * length;
+      parts[j] = at >= count ? IDENTITY : first ? input[at] : folded[at];
+    }
+    combine_tree(parts);
+    folded[i] = parts[0].s0;
+  }
+  return length;
+}
 
 __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void reduce_chunk(__global const float* input,
                                                                           long input_offset, long count,
                                                                           __global float* output,
                                                                           long output_offset) {
   const long chunk = get_global_id(0);
-  const long first = chunk * CHUNK;
+  const long start = chunk * CHUNK;
   float folded[CHUNK / WAYS] __attribute__((aligned(64)));
-  int left = fold_global(input + input_offset + first, (int)min(count - first, (long)CHUNK), folded);
-  while (left > 1) left = fold_private(folded, left, folded);
+  int left = fold(true, input + input_offset + start, (int)min(count - start, (long)CHUNK), folded);
+  while (left > 1) left = fold(false, input, left, folded);
   output[output_offset + chunk] = folded[0];
 }
