@@ -34,7 +34,9 @@ Expected expect_transforms(const Input& input, const Shape& transform) {
   };
   const std::int64_t length = transform[-1];
   const std::int64_t lines_each = transform.size() / length;
-  const std::int64_t count = std::clamp<std::int64_t>((1 << 18) / transform.size(), 2, 256);
+  // Besides the first and the last. One very long line takes the reference half a second.
+  const std::int64_t count =
+      std::clamp<std::int64_t>((1 << 18) / transform.size(), lines_each > 1 ? 4 : 0, 256);
 
   Expected expected;
   std::vector<std::vector<reference::Complex>> lines;

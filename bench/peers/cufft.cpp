@@ -16,6 +16,8 @@ Call prepare(const Queue& queue, const Operands& operands) {
                   "cufftPlanMany");
   const std::shared_ptr<void> owner{nullptr, [plan](void* /*unused*/) { cufftDestroy(plan); }};
   require_success(cufftSetStream(plan, cuda_stream(queue)), "cufftSetStream");
+  // Planning works on the default stream, for which Troika's streams do not wait.
+  require_cuda(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
 
   return [plan, owner, input = device_data<cufftComplex>(operands.inputs[0]),
           output = device_data<cufftComplex>(operands.output)] {
