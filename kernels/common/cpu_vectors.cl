@@ -1,8 +1,5 @@
-// Moving whole vectors, for OpenCL kernels that run on CPUs. The hints need Clang and a target that is the CPU
-// itself; any other compiler gets plain OpenCL C.
-
-#define INLINE static inline __attribute__((always_inline))
-
+// Moving whole vectors, for OpenCL kernels that run on CPUs. The hints need Clang and a target that is the
+// CPU itself; any other compiler gets plain OpenCL C.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 
 // PoCL assembles vload16 and vstore16 from narrower pieces.

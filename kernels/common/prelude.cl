@@ -9,5 +9,6 @@
 #define uint32_t uint
 #define uint64_t ulong
 
+// Helpers take private arrays and constant arguments, which stay in registers and fold only once inlined.
+#define INLINE static inline __attribute__((always_inline))
 #define PORTABLE_FUNCTION static inline
-

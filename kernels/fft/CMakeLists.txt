@@ -1,7 +1,9 @@
 target_sources(troika PRIVATE fft.cpp plan.cpp)
 
 # GPUs
-target_sources(troika PRIVATE cuda.cpp opencl_gpu.cpp)
+target_sources(troika PRIVATE cuda.cpp gpu.cpp opencl_gpu.cpp)
+troika_embed_cuda(stockham.cu)
+troika_embed_opencl(stockham_gpu.cl AFTER job.h butterflies.h)
 
 # CPUs
 target_sources(troika PRIVATE cpu.cpp cpu_plan.cpp opencl_cpu.cpp)

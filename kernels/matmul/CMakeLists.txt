@@ -1,7 +1,9 @@
 target_sources(troika PRIVATE matmul.cpp)
 
 # GPUs
-target_sources(troika PRIVATE cuda.cpp opencl_gpu.cpp)
+target_sources(troika PRIVATE cuda.cpp gpu.cpp opencl_gpu.cpp)
+troika_embed_cuda(simt.cu)
+troika_embed_opencl(tiled_gpu.cl AFTER job.h)
 
 # CPUs
 target_sources(troika PRIVATE cpu.cpp microkernel.cpp opencl_cpu.cpp)

@@ -1,9 +1,32 @@
-#include "kernels/matmul/problem.hpp"
+#include <array>
+
+#include "embedded/matmul/tiled_gpu.cl.hpp"
+#include "kernels/common/programs.hpp"
+#include "kernels/matmul/gpu.hpp"
 
 namespace troika::kernels {
+namespace {
 
-void matmul_opencl_gpu(const Queue& /*queue*/, const MatmulProblem& /*problem*/) {
-  throw Error{ErrorCode::unsupported, "matmul: the opencl_gpu version is not written yet"};
+constexpr MatmulTile small_tile{64, 64, 16, 4, 8, 0.75};
+/// A patch of 8x16 needs over 200 registers, which only NVIDIA's GPUs are known to give a thread.
+constexpr std::array nvidia_tiles{MatmulTile{128, 128, 8, 8, 16, 1.0}, small_tile};
+constexpr std::array portable_tiles{MatmulTile{128, 128, 8, 8, 8, 1.0}, small_tile};
+
+}  // namespace
+
+void matmul_opencl_gpu(const Queue& queue, const MatmulProblem& problem) {
+  const DeviceInfo& device = queue.device().info();
+  const MatmulTile& tile =
+      best_tile(device.compute_capability > 0 ? nvidia_tiles : portable_tiles, problem, device);
+  const Kernel kernel = opencl_kernel(queue.device(), embedded::matmul_tiled_gpu_cl, "matmul_tiled",
+                                      {{"ROWS", tile.rows},
+                                       {"COLUMNS", tile.columns},
+                                       {"DEPTH", tile.depth},
+                                       {"PATCH_ROWS", tile.patch_rows},
+                                       {"PATCH_COLUMNS", tile.patch_columns},
+                                       {"A_ROW_MAJOR", is_row_major(problem.a)},
+                                       {"B_ROW_MAJOR", is_row_major(problem.b)}});
+  launch_tiles(queue, kernel, tile, problem);
 }
 
 }  // namespace troika::kernels

@@ -1,7 +1,9 @@
 target_sources(troika PRIVATE reduce.cpp)
 
 # GPUs
-target_sources(troika PRIVATE cuda.cpp opencl_gpu.cpp)
+target_sources(troika PRIVATE cuda.cpp gpu.cpp opencl_gpu.cpp)
+troika_embed_cuda(tree.cu)
+troika_embed_opencl(tree_gpu.cl AFTER job.h)
 
 # CPUs
 target_sources(troika PRIVATE chunks.cpp cpu.cpp opencl_cpu.cpp)

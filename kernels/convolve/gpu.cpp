@@ -1,0 +1,84 @@
+#include "kernels/convolve/gpu.hpp"
+
+#include <algorithm>
+
+#include "kernels/common/arithmetic.hpp"
+#include "kernels/common/staging.hpp"
+#include "kernels/convolve/job.h"
+
+namespace troika::kernels {
+namespace {
+
+/// With more, too few blocks would share a multiprocessor for one to compute while another loads.
+constexpr std::size_t max_strip_shared_bytes = 46 << 10;
+/// A chunk this wide still has a few rows in the 32 KiB that OpenCL promises.
+constexpr std::int64_t max_chunk_columns = 96;
+
+bool has_aligned_rows(const Array& image) { return starts_aligned(image, 16) && image.strides()[0] % 4 == 0; }
+
+ConvolveJob job_of(const ConvolveProblem& problem) {
+  const Array& image = problem.image;
+  return {.image_offset = image.offset(),
+          .image_stride = image.strides()[0],
+          .output_offset = problem.output.offset(),
+          .output_stride = problem.output.strides()[0],
+          .height = image.shape()[0],
+          .width = image.shape()[1],
+          .channels = image.shape()[2],
+          .aligned = has_aligned_rows(image) && has_aligned_rows(problem.output),
+          .border = static_cast<std::int32_t>(problem.border),
+          .border_value = problem.border_value};
+}
+
+Dim3 grid_of(const ConvolveJob& job) {
+  return {divide_up(job.height, convolve_tile_rows) * divide_up(job.width, convolve_tile_columns) *
+          job.channels};
+}
+
+std::size_t shared_bytes_of(const ChunkedFilter& filter) {
+  return sizeof(float) * (filter.chunk_rows * filter.taps_pitch +
+                          (convolve_tile_rows + filter.chunk_rows - 1) * filter.image_pitch);
+}
+
+ChunkedFilter chunked(const Taps& taps, std::size_t shared_bytes) {
+  ChunkedFilter filter{taps.rows, taps.columns, taps.above, taps.left, 1, 0, 0, 0};
+  filter.chunk_columns = static_cast<std::int32_t>(std::min(taps.columns, max_chunk_columns));
+  filter.taps_pitch = static_cast<std::int32_t>(round_up(filter.chunk_columns, 4));
+  filter.image_pitch = (convolve_tile_columns + filter.taps_pitch) | 4;
+  // Only chunks of whole rows can be stacked, or the taps would not be applied in row-major order.
+  if (filter.chunk_columns == taps.columns) {
+    const std::size_t spare = shared_bytes - std::min(shared_bytes, shared_bytes_of(filter));
+    const auto more_rows =
+        static_cast<std::int64_t>(spare / sizeof(float) / (filter.taps_pitch + filter.image_pitch));
+    filter.chunk_rows = static_cast<std::int32_t>(std::min(taps.rows, 1 + more_rows));
+  }
+  return filter;
+}
+
+}  // namespace
+
+bool suits_window(const ConvolveProblem& problem) {
+  const std::int64_t side = problem.taps->rows;
+  const Shape& shape = problem.image.shape();
+  return problem.taps->columns == side && side % 2 == 1 && side >= 3 && side <= window_max_side &&
+         shape[2] == 1 && shape[1] <= INT32_MAX;
+}
+
+void launch_window(const Queue& queue, const Kernel& kernel, const ConvolveProblem& problem) {
+  const ConvolveJob job = job_of(problem);
+  WindowTaps taps{};
+  std::ranges::copy(problem.taps->host, taps.at);
+  queue.launch(kernel, {.grid = grid_of(job), .block = {int{window_threads}}}, job, taps,
+               problem.image.buffer(), problem.output.buffer());
+}
+
+void launch_strips(const Queue& queue, const Kernel& kernel, const ConvolveProblem& problem) {
+  const ConvolveJob job = job_of(problem);
+  const std::size_t available = queue.device().info().max_shared_bytes - kernel.info().static_shared_bytes;
+  const ChunkedFilter filter = chunked(*problem.taps, std::min(available, max_strip_shared_bytes));
+  queue.launch(kernel,
+               {.grid = grid_of(job), .block = {int{strip_threads}}, .shared_bytes = shared_bytes_of(filter)},
+               job, filter, problem.taps->device, problem.image.buffer(), problem.output.buffer());
+}
+
+}  // namespace troika::kernels
