@@ -34,7 +34,7 @@ concept Element = (std::is_integral_v<T> && sizeof(T) <= 8 && !std::is_same_v<T,
 /// The Type of a C++ type: `type_of<float>` is Type::f32.
 template <Element T>
 inline constexpr Type type_of = [] {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (std::is_floating_point_v<T>) {  // NOLINT(bugprone-branch-clone): discarded ones look alike.
     return sizeof(T) == 4 ? Type::f32 : Type::f64;
   } else if constexpr (!std::is_integral_v<T>) {
     return sizeof(T) == 8 ? Type::c32 : Type::c64;
