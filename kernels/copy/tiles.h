@@ -75,13 +75,12 @@ PORTABLE_FUNCTION void fill_run(struct CopyRun run, uint64_t value, GLOBAL void*
 #define FILL(T) FOR_RUN TARGET(T) = (T)value
     WITH_WORD(bits, FILL)}
 
-PORTABLE_FUNCTION void move_run(struct CopyRun run, GLOBAL const void* __restrict__ source,
-                                GLOBAL void* __restrict__ target, int bits){
+PORTABLE_FUNCTION void move_run(struct CopyRun run, GLOBAL const void* source, GLOBAL void* target, int bits){
 #define MOVE(T) FOR_RUN TARGET(T) = SOURCE(T)
     WITH_WORD(bits, MOVE)}
 
-PORTABLE_FUNCTION void convert_run(struct CopyRun run, GLOBAL const void* __restrict__ source,
-                                   struct Format from, GLOBAL void* __restrict__ target, struct Format to) {
+PORTABLE_FUNCTION void convert_run(struct CopyRun run, GLOBAL const void* source, struct Format from,
+                                   GLOBAL void* target, struct Format to) {
 #define LOAD(T) value = SOURCE(T)
 #define STORE(T) TARGET(T) = (T)value
   FOR_RUN {
