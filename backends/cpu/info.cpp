@@ -35,6 +35,17 @@ std::string architecture() {
 
 std::size_t system_figure(int name) { return static_cast<std::size_t>(std::max(sysconf(name), 0L)); }
 
+/// From the kernel, since the C library gives a whole socket's total on some processors, and nothing on Arm.
+std::size_t last_level_cache_bytes() {
+  std::size_t largest = 0;
+  for (int index = 0;; ++index) {
+    std::ifstream file{fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/size", index)};
+    std::string kibibytes;
+    if (!(file >> kibibytes)) return largest;
+    largest = std::max<std::size_t>(largest, std::strtoull(kibibytes.c_str(), nullptr, 10) << 10);
+  }
+}
+
 int f32_lanes() {
   const std::int64_t targets = hwy::SupportedTargets();
   return (targets & HWY_AVX3) != 0 ? 16 : (targets & HWY_AVX2) != 0 ? 8 : 4;
@@ -58,7 +69,7 @@ DeviceInfo describe() {
       .clock_mhz = static_cast<int>(std::strtol(cpuinfo["cpu MHz"].c_str(), nullptr, 10)),
       .memory_bytes = memory_bytes,
       .max_allocation_bytes = memory_bytes,
-      .cache_bytes = std::max(system_figure(_SC_LEVEL2_CACHE_SIZE), system_figure(_SC_LEVEL3_CACHE_SIZE)),
+      .cache_bytes = last_level_cache_bytes(),
       .max_shared_bytes = std::size_t{256} << 20,
       .max_block_threads = most,
       .max_block = {most, most, most},
