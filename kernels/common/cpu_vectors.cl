@@ -1,5 +1,10 @@
 // Moving whole vectors, for OpenCL kernels that run on CPUs. The hints need Clang and a target that is the
 // CPU itself; any other compiler gets plain OpenCL C.
+
+// For headers that the CPU backend shares, as in cpu_portable.h.
+#define ARRAY_MEMORY __global
+#define WORK_MEMORY __local
+
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 
 // PoCL assembles vload16 and vstore16 from narrower pieces.

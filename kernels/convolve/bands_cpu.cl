@@ -2,50 +2,21 @@
 // rows a step.
 //
 // Each input row is packed once, with its margins, into a ring of lines that stays in the cache, so the
-// arithmetic meets no border. A patch of four rows by a few vectors is summed in registers: each vector loaded
-// from the ring serves all four rows. Meanwhile the next step's input is fetched from memory.
+// arithmetic meets no border. A patch of four rows by a few vectors is summed in registers: each vector
+// loaded from the ring serves all four rows. Between its sums a patch packs its part of the next step's
+// lines, and asks for that of the step after, so memory and arithmetic overlap.
 
 // As many float16 as fit in the registers: LANES is the width of the device's own vectors.
 enum { patch_vectors = LANES >= 16 ? 4 : 1, patch_width = 16 * patch_vectors };
 
 typedef struct ConvolveBands Bands;
+typedef struct RingCursor Cursor;
 typedef float16 Sums[step_rows][patch_vectors];
-
-// A place in the ring.
-typedef struct {
-  __local float* line;
-  __local float* begin;
-  __local float* end;
-  int pitch;
-} Cursor;
-
-// The current line; then moves on to the next.
-INLINE __local float* take(Cursor* ring) {
-  __local float* const taken = ring->line;
-  ring->line = taken + ring->pitch == ring->end ? ring->begin : taken + ring->pitch;
-  return taken;
-}
-
-// Fills `line` with `count` floats of row `y`, from place `first` on. Either may be outside the image.
-INLINE void pack_line(const Bands* p, __global const float* image, long y, long first, int count, __local float* line) {
-  const long source = border_index(y, p->height, p->border);
-  if (source < 0) {
-    for (int i = 0; i < count; ++i) line[i] = p->border_value;
-    return;
-  }
-  __global const float* const row = image + source * p->image_stride;
-  const int begin = clamp(-first, 0L, (long)count);
-  const int end = clamp(p->width * p->channels - first, 0L, (long)count);
-  int i = begin;
-  for (; i + 16 <= end; i += 16) STORE16(__local, line + i, LOAD16(__global, row + (first + i)));
-  for (; i < end; ++i) line[i] = row[first + i];
-  fill_margin(p, row, first, 0, begin, line);
-  fill_margin(p, row, first, end, count, line);
-}
 
 // Adds one input line to rows `first` to `last` of the patch. Row `first` takes the filter's row at `taps`,
 // and each row below it takes the one before.
-INLINE void add_line(const Bands* p, int first, int last, __local const float* line, __global const float* taps, Sums sums) {
+INLINE void add_line(const Bands* p, int first, int last, __local const float* line,
+                     __global const float* taps, Sums sums) {
   const long columns = p->columns;
   __global const float* const end = taps + columns;
   do {
@@ -54,67 +25,100 @@ INLINE void add_line(const Bands* p, int first, int last, __local const float* l
       if (row < first || row > last) continue;
       const float16 weight = taps[(first - row) * columns];
 #pragma unroll
-      for (int v = 0; v < patch_vectors; ++v) sums[row][v] = fma(LOAD16(__local, line + 16 * v), weight, sums[row][v]);
+      for (int v = 0; v < patch_vectors; ++v)
+        sums[row][v] = fma(LOAD16(__local, line + 16 * v), weight, sums[row][v]);
     }
     line += p->channels;
   } while (++taps != end);
 }
 
-// Sums the patch whose first input line is at `ring`, `x` floats along.
-INLINE void add_lines(const Bands* p, Cursor ring, int x, __global const float* taps, Sums sums) {
-  if (p->rows < 3) {
-    for (int j = 0; j < p->rows; ++j, take(&ring), taps += p->columns) {
-      Cursor below = ring;
+// Packs the patch's part of one row of the next step, unless `source` is null.
+INLINE void refill(const Bands* p, __global const float* source, int row, __local float* line) {
+  if (!source) return;
+  source += row * p->image_stride;
 #pragma unroll
-      for (int row = 0; row < step_rows; ++row) add_line(p, row, row, take(&below) + x, taps, sums);
-    }
-    return;
+  for (int i = 0; i < patch_width; i += 16) {
+    fetch_ahead(source + step_rows * p->image_stride + i);
+    STORE16(__local, line + i, LOAD16(__global, source + i));
   }
-  // The first and last lines reach only some of the rows. Weights of zero would spread a NaN to the others.
-  add_line(p, 0, 0, take(&ring) + x, taps, sums);
-  add_line(p, 0, 1, take(&ring) + x, taps += p->columns, sums);
-  add_line(p, 0, 2, take(&ring) + x, taps += p->columns, sums);
-  for (int j = 3; j < p->rows; ++j) add_line(p, 0, 3, take(&ring) + x, taps += p->columns, sums);
-  add_line(p, 1, 3, take(&ring) + x, taps, sums);
-  add_line(p, 2, 3, take(&ring) + x, taps, sums);
-  add_line(p, 3, 3, take(&ring) + x, taps, sums);
 }
 
-// Computes the patch at `output`, which the output's edge may cut to `height` by `width`.
-INLINE void filter_patch(const Bands* p, Cursor ring, int x, __global const float* taps, __global float* output, int height, int width) {
-  // Earlier sums and cut patches pass through `spare`, so that `sums` is never indexed and stays in registers.
-  float spare[step_rows * patch_width];
+// Where a patch goes. The output's edge may cut it.
+typedef struct {
+  __global float* first;
+  int height, width;
+} Target;
+
+// Cut vectors pass through an array of their own, so that `sums` is never indexed and stays in registers.
+INLINE float16 read_vector(const Bands* p, Target target, int row, int v) {
+  __global const float* const place = target.first + row * p->output_stride + 16 * v;
+  const int count = row < target.height ? target.width - 16 * v : 0;
+  if (count >= 16) return LOAD16(__global, place);
+  float part[16] = {0};
+#pragma unroll 1
+  for (int i = 0; i < count; ++i) part[i] = place[i];
+  return LOAD16(__private, part);
+}
+
+INLINE void write_row(const Bands* p, Sums sums, int row, Target target) {
+  if (row >= target.height) return;
+  __global float* const place = target.first + row * p->output_stride;
+  if (target.width == patch_width) {
+#pragma unroll
+    for (int v = 0; v < patch_vectors; ++v) write16(place + 16 * v, sums[row][v], p->stream);
+    return;
+  }
+  float whole[patch_width];
+#pragma unroll
+  for (int v = 0; v < patch_vectors; ++v) STORE16(__private, whole + 16 * v, sums[row][v]);
+  for (int i = 0; i < target.width; ++i) place[i] = whole[i];
+}
+
+// Computes the patch `x` floats along the lines from `ring` on, and refills those from `vacant` on.
+INLINE void filter_patch(const Bands* p, Cursor ring, Cursor vacant, int x, __global const float* taps,
+                         __global const float* source, Target target) {
   Sums sums;
 #pragma unroll
-  for (int i = 0; i < step_rows * patch_vectors; ++i) sums[i / patch_vectors][i % patch_vectors] = 0;
-  if (p->resume) {
-    for (int row = 0; row < step_rows; ++row) {
-      for (int i = 0; i < patch_width; ++i) {
-        spare[row * patch_width + i] = row < height && i < width ? output[row * p->output_stride + i] : 0;
-      }
-    }
+  for (int row = 0; row < step_rows; ++row) {
 #pragma unroll
-    for (int i = 0; i < step_rows * patch_vectors; ++i) sums[i / patch_vectors][i % patch_vectors] = LOAD16(__private, spare + 16 * i);
+    for (int v = 0; v < patch_vectors; ++v) sums[row][v] = p->resume ? read_vector(p, target, row, v) : 0;
   }
 
-  add_lines(p, ring, x, taps, sums);
-
-  if (height == step_rows && width == patch_width) {
+  if (p->rows < step_rows - 1) {  // Too short a filter for the overlap below.
 #pragma unroll
-    for (int i = 0; i < step_rows * patch_vectors; ++i) {
-      write16(output + i / patch_vectors * p->output_stride + i % patch_vectors * 16, sums[i / patch_vectors][i % patch_vectors], p->stream);
+    for (int row = 0; row < step_rows; ++row, take(&ring)) {
+      Cursor below = ring;
+      for (int j = 0; j < p->rows; ++j) add_line(p, row, row, take(&below) + x, taps + j * p->columns, sums);
+      refill(p, source, row, take(&vacant) + x);
+      write_row(p, sums, row, target);
     }
     return;
   }
-#pragma unroll
-  for (int i = 0; i < step_rows * patch_vectors; ++i) STORE16(__private, spare + 16 * i, sums[i / patch_vectors][i % patch_vectors]);
-  for (int row = 0; row < height; ++row) {
-    for (int i = 0; i < width; ++i) output[row * p->output_stride + i] = spare[row * patch_width + i];
-  }
+
+  // The first and last lines reach only some of the rows: weights of zero would spread a NaN to the others.
+  // Stores are spread among them, since a burst of them would fill the core's store queue and stall it.
+  add_line(p, 0, 0, take(&ring) + x, taps, sums);
+  refill(p, source, 0, take(&vacant) + x);
+  add_line(p, 0, 1, take(&ring) + x, taps += p->columns, sums);
+  refill(p, source, 1, take(&vacant) + x);
+  add_line(p, 0, 2, take(&ring) + x, taps += p->columns, sums);
+  refill(p, source, 2, take(&vacant) + x);
+  refill(p, source, 3, take(&vacant) + x);
+  for (int j = 3; j < p->rows; ++j) add_line(p, 0, 3, take(&ring) + x, taps += p->columns, sums);
+  write_row(p, sums, 0, target);
+  add_line(p, 1, 3, take(&ring) + x, taps, sums);
+  write_row(p, sums, 1, target);
+  add_line(p, 2, 3, take(&ring) + x, taps, sums);
+  write_row(p, sums, 2, target);
+  add_line(p, 3, 3, take(&ring) + x, taps, sums);
+  write_row(p, sums, 3, target);
 }
 
-__kernel __attribute__((reqd_work_group_size(1, 1, 1))) void convolve_bands(
-    __global const float* image, __global float* output, __global const float* taps, const Bands p, __local float* lines) {
+__kernel __attribute__((reqd_work_group_size(1, 1, 1))) void convolve_bands(__global const float* image,
+                                                                            __global float* output,
+                                                                            __global const float* taps,
+                                                                            const Bands p,
+                                                                            __local float* lines) {
   const long top = (long)get_group_id(0) / p.bands_across * p.band_height;
   const long bottom = min(top + p.band_height, p.height);
   const long start = (long)get_group_id(0) % p.bands_across * p.band_width;
@@ -125,26 +129,30 @@ __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void convolve_bands(
   output += p.output_offset + start;
   taps += p.first_tap;
 
-  Cursor ring = {lines, lines, lines + (p.rows + step_rows - 1) * p.pitch, p.pitch};
+  const int step_lines = p.rows + step_rows - 1;
+  Cursor oldest = {lines, lines, lines + (p.rows + extra_lines) * p.pitch, p.pitch};
+  Cursor vacant = {lines + step_lines * p.pitch, lines, oldest.end, p.pitch};
   // A cut patch reads past `count`, where leftover subnormals would slow it.
   if (width % patch_width != 0) {
-    for (__local float* place = ring.begin; place != ring.end; place += 16) STORE16(__local, place, (float16)0);
+    for (__local float* place = lines; place != oldest.end; place += 16) STORE16(__local, place, (float16)0);
   }
+  pack_lines(&p, image, top - p.above, step_lines, first, 0, count, oldest);
 
-  long next = top - p.above;
   for (long y = top; y < bottom; y += step_rows) {
-    // New lines replace the oldest, which leaves the cursor at the first line that this step needs.
-    while (next < y - p.above + p.rows + step_rows - 1) pack_line(&p, image, next++, first, count, take(&ring));
-    const bool fetch = y + step_rows < bottom && next >= 0 && next + step_rows <= p.height;
-    const int height = min((long)step_rows, bottom - y);
+    const long next = y - p.above + step_lines;
+    const bool more = y + step_rows < bottom;
     for (int x = 0; x < width; x += patch_width) {
-      if (fetch && x + patch_width <= width) {
-#pragma unroll
-        for (int i = 0; i < step_rows * patch_vectors; ++i) {
-          fetch_ahead(image + (next + i / patch_vectors) * p.image_stride + start + x + i % patch_vectors * 16);
-        }
-      }
-      filter_patch(&p, ring, x, taps, output + y * p.output_stride + x, height, min((int)patch_width, width - x));
+      const Target target = {output + y * p.output_stride + x, min((long)step_rows, bottom - y),
+                             min((int)patch_width, width - x)};
+      const bool plain = more && target.width == patch_width && is_interior(&p, next, first + x, patch_width);
+      if (more && !plain) pack_lines(&p, image, next, step_rows, first, x, target.width, vacant);
+      filter_patch(&p, oldest, vacant, x, taps, plain ? image + next * p.image_stride + first + x : 0,
+                   target);
+    }
+    if (more) pack_lines(&p, image, next, step_rows, first, width, count - width, vacant);
+    for (int j = 0; j < step_rows; ++j) {
+      take(&oldest);
+      take(&vacant);
     }
   }
   if (p.stream) finish_streaming();

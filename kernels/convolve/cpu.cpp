@@ -2,9 +2,9 @@
 //
 // Each input row is packed once, with its margins, into a ring of lines that stays in the cache, so the
 // arithmetic meets no border. A patch of four rows by a few vectors is summed in registers: each vector
-// loaded from the ring serves all four rows. Meanwhile the next step's input is fetched from memory.
+// loaded from the ring serves all four rows. Between its sums a patch packs its part of the next step's
+// lines, and asks for that of the step after, so memory and arithmetic overlap.
 #include <algorithm>
-#include <cstring>
 
 #include "kernels/common/highway.hpp"
 #include "kernels/common/programs.hpp"
@@ -29,56 +29,32 @@ using Vector = hn::Vec<decltype(d)>;
 constexpr int lanes = hn::MaxLanes(d);
 constexpr int patch_vectors = HWY_TARGET == HWY_AVX2 ? 2 : 4;  // AVX2 has half as many registers.
 constexpr int patch_width = patch_vectors * lanes;
-constexpr int cache_line_floats = 16;
 static_assert(step_width % patch_width == 0);
 
 using Sums = Vector[step_rows][patch_vectors];
 
-/// A place in the ring.
-struct Cursor {
-  float* line;
-  float* begin;
-  float* end;
-  int pitch;
-
-  /// The current line; then moves on to the next.
-  float* take() {
-    float* const taken = line;
-    line = line + pitch == end ? begin : line + pitch;
-    return taken;
-  }
-};
-
-/// Fills `line` with `count` floats of row `y`, from place `first` on. Either may be outside the image.
-void pack_line(const ConvolveBands& p, const float* image, std::int64_t y, std::int64_t first, int count,
-               float* line) {
-  const std::int64_t source = border_index(y, p.height, p.border);
-  if (source < 0) {
-    std::fill_n(line, count, p.border_value);
-    return;
-  }
-  const float* const row = image + source * p.image_stride;
-  const auto begin = static_cast<int>(std::clamp<std::int64_t>(-first, 0, count));
-  const auto end = static_cast<int>(std::clamp<std::int64_t>(p.width * p.channels - first, 0, count));
-  int i = begin;
-  for (; i + lanes <= end; i += lanes) hn::StoreU(hn::LoadU(d, row + (first + i)), d, line + i);
-  for (; i < end; ++i) line[i] = row[first + i];
-  fill_margin(&p, row, first, 0, begin, line);
-  fill_margin(&p, row, first, end, count, line);
+/// GCC would repeat this load in each instruction that uses it, and most of them straddle two cache lines.
+HWY_INLINE Vector load_once(const float* place) {
+  Vector vector = hn::LoadU(d, place);
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  asm("" : "+v"(vector.raw));
+#endif
+  return vector;
 }
 
 /// Adds one input line to rows `first` to `last` of the patch. Row `first` takes the filter's row at `taps`,
 /// and each row below it takes the one before.
-template <int first, int last>
-HWY_INLINE void add_line(const ConvolveBands& p, const float* line, const float* taps, Sums& sums) {
+HWY_INLINE void add_line(const ConvolveBands& p, int first, int last, const float* line, const float* taps,
+                         Sums& sums) {
   const std::int64_t columns = p.columns;
   const float* const end = taps + columns;
   do {
     Vector pixels[patch_vectors];
 #pragma GCC unroll 4
-    for (int v = 0; v < patch_vectors; ++v) pixels[v] = hn::LoadU(d, line + v * lanes);
+    for (int v = 0; v < patch_vectors; ++v) pixels[v] = load_once(line + v * lanes);
 #pragma GCC unroll 4
-    for (int row = first; row <= last; ++row) {
+    for (int row = 0; row < step_rows; ++row) {
+      if (row < first || row > last) continue;
       const Vector weight = hn::Set(d, taps[(first - row) * columns]);
 #pragma GCC unroll 4
       for (int v = 0; v < patch_vectors; ++v) sums[row][v] = hn::MulAdd(pixels[v], weight, sums[row][v]);
@@ -87,55 +63,85 @@ HWY_INLINE void add_line(const ConvolveBands& p, const float* line, const float*
   } while (++taps != end);
 }
 
-/// Sums the patch whose first input line is at `ring`, `x` floats along.
-HWY_INLINE void add_lines(const ConvolveBands& p, Cursor ring, int x, const float* taps, Sums& sums) {
+/// Packs the patch's part of one row of the next step, unless `source` is null.
+HWY_INLINE void refill(const ConvolveBands& p, const float* source, int row, float* line) {
+  if (source == nullptr) return;
+  source += row * p.image_stride;
+  for (int i = 0; i < patch_width; i += cache_line_floats)
+    fetch_ahead(source + step_rows * p.image_stride + i);
+  for (int i = 0; i < patch_width; i += lanes) hn::Store(hn::LoadU(d, source + i), d, line + i);
+}
+
+/// Where a whole patch goes.
+struct Target {
+  float* first;
+  std::int64_t stride;
+  bool stream;
+};
+
+HWY_INLINE void write_row(const Sums& sums, int row, const Target& target) {
+#pragma GCC unroll 4
+  for (int v = 0; v < patch_vectors; ++v) {
+    float* const place = target.first + row * target.stride + v * lanes;
+    target.stream ? hn::Stream(sums[row][v], d, place) : hn::StoreU(sums[row][v], d, place);
+  }
+}
+
+/// Computes the patch `x` floats along the lines from `oldest` on, and refills those from `vacant` on.
+HWY_NOINLINE void filter_patch(const ConvolveBands& p, const RingCursor& oldest, const RingCursor& vacant,
+                               int x, const float* taps, const float* source, const Target& target) {
   static_assert(step_rows == 4);
-  if (p.rows < 3) {
-    for (int j = 0; j < p.rows; ++j, ring.take(), taps += p.columns) {
-      Cursor below = ring;
-      add_line<0, 0>(p, below.take() + x, taps, sums);
-      add_line<1, 1>(p, below.take() + x, taps, sums);
-      add_line<2, 2>(p, below.take() + x, taps, sums);
-      add_line<3, 3>(p, below.take() + x, taps, sums);
+  RingCursor ring = oldest;
+  RingCursor spare = vacant;
+  Sums sums;
+#pragma GCC unroll 4
+  for (int row = 0; row < step_rows; ++row) {
+#pragma GCC unroll 4
+    for (int v = 0; v < patch_vectors; ++v) {
+      sums[row][v] = p.resume ? hn::LoadU(d, target.first + row * target.stride + v * lanes) : hn::Zero(d);
+    }
+  }
+
+  if (p.rows < step_rows - 1) {  // Too short a filter for the overlap below.
+#pragma GCC unroll 4
+    for (int row = 0; row < step_rows; ++row, take(&ring)) {
+      RingCursor below = ring;
+      for (int j = 0; j < p.rows; ++j) add_line(p, row, row, take(&below) + x, taps + j * p.columns, sums);
+      refill(p, source, row, take(&spare) + x);
+      write_row(sums, row, target);
     }
     return;
   }
-  // The first and last lines reach only some of the rows. Weights of zero would spread a NaN to the others.
-  add_line<0, 0>(p, ring.take() + x, taps, sums);
-  add_line<0, 1>(p, ring.take() + x, taps += p.columns, sums);
-  add_line<0, 2>(p, ring.take() + x, taps += p.columns, sums);
-  for (int j = 3; j < p.rows; ++j) add_line<0, 3>(p, ring.take() + x, taps += p.columns, sums);
-  add_line<1, 3>(p, ring.take() + x, taps, sums);
-  add_line<2, 3>(p, ring.take() + x, taps, sums);
-  add_line<3, 3>(p, ring.take() + x, taps, sums);
-}
 
-/// Computes a whole patch at `output`.
-HWY_NOINLINE void filter_patch(const ConvolveBands& p, const Cursor& ring, int x, const float* taps,
-                               float* output, std::int64_t stride, bool stream) {
-  Sums sums;
-#pragma GCC unroll 16
-  for (int i = 0; i < step_rows * patch_vectors; ++i) {
-    const float* const place = output + i / patch_vectors * stride + i % patch_vectors * lanes;
-    sums[i / patch_vectors][i % patch_vectors] = p.resume ? hn::LoadU(d, place) : hn::Zero(d);
-  }
-  add_lines(p, ring, x, taps, sums);
-#pragma GCC unroll 16
-  for (int i = 0; i < step_rows * patch_vectors; ++i) {
-    float* const place = output + i / patch_vectors * stride + i % patch_vectors * lanes;
-    const Vector sum = sums[i / patch_vectors][i % patch_vectors];
-    stream ? hn::Stream(sum, d, place) : hn::StoreU(sum, d, place);
-  }
+  // The first and last lines reach only some of the rows: weights of zero would spread a NaN to the others.
+  // Stores are spread among them, since a burst of them would fill the core's store queue and stall it.
+  add_line(p, 0, 0, take(&ring) + x, taps, sums);
+  refill(p, source, 0, take(&spare) + x);
+  add_line(p, 0, 1, take(&ring) + x, taps += p.columns, sums);
+  refill(p, source, 1, take(&spare) + x);
+  add_line(p, 0, 2, take(&ring) + x, taps += p.columns, sums);
+  refill(p, source, 2, take(&spare) + x);
+  refill(p, source, 3, take(&spare) + x);
+  for (int j = 3; j < p.rows; ++j) add_line(p, 0, 3, take(&ring) + x, taps += p.columns, sums);
+  write_row(sums, 0, target);
+  add_line(p, 1, 3, take(&ring) + x, taps, sums);
+  write_row(sums, 1, target);
+  add_line(p, 2, 3, take(&ring) + x, taps, sums);
+  write_row(sums, 2, target);
+  add_line(p, 3, 3, take(&ring) + x, taps, sums);
+  write_row(sums, 3, target);
 }
 
 /// Computes a patch that the output's edge cuts to `height` by `width`.
-void filter_cut_patch(const ConvolveBands& p, const Cursor& ring, int x, const float* taps, float* output,
-                      int height, int width) {
-  float whole[step_rows][patch_width] = {};
-  for (int row = 0; p.resume && row < height; ++row)
-    std::copy_n(output + row * p.output_stride, width, whole[row]);
-  filter_patch(p, ring, x, taps, whole[0], patch_width, false);
-  for (int row = 0; row < height; ++row) std::copy_n(whole[row], width, output + row * p.output_stride);
+void filter_cut_patch(const ConvolveBands& p, const RingCursor& oldest, int x, const float* taps,
+                      float* output, int height, int width) {
+  float whole[step_rows * patch_width] = {};
+  for (int row = 0; p.resume && row < height; ++row) {
+    std::copy_n(output + row * p.output_stride, width, whole + row * patch_width);
+  }
+  filter_patch(p, oldest, oldest, x, taps, nullptr, {whole, patch_width, false});
+  for (int row = 0; row < height; ++row)
+    std::copy_n(whole + row * patch_width, width, output + row * p.output_stride);
 }
 
 void filter_band(const Block& block, const float* image, float* output, const float* taps,
@@ -151,29 +157,32 @@ void filter_band(const Block& block, const float* image, float* output, const fl
   taps += p.first_tap;
 
   auto* const lines = reinterpret_cast<float*>(block.shared.data());
-  Cursor ring{lines, lines, lines + (p.rows + step_rows - 1) * p.pitch, p.pitch};
+  const int step_lines = p.rows + step_rows - 1;
+  RingCursor oldest{lines, lines, lines + (p.rows + extra_lines) * p.pitch, p.pitch};
+  RingCursor vacant{lines + step_lines * p.pitch, lines, oldest.end, p.pitch};
   // A cut patch reads past `count`, where leftover subnormals would slow it.
-  if (width % patch_width != 0) std::fill(ring.begin, ring.end, 0.0F);
+  if (width % patch_width != 0) std::fill(lines, oldest.end, 0.0F);
+  pack_lines(&p, image, top - p.above, step_lines, first, 0, count, oldest);
 
-  std::int64_t next = top - p.above;
-  for (int j = 1; j < p.rows; ++j) pack_line(p, image, next++, first, count, ring.take());
   for (std::int64_t y = top; y < bottom; y += step_rows) {
-    // New lines replace the oldest, which leaves the cursor at the first line that this step needs.
-    for (int j = 0; j < step_rows; ++j) pack_line(p, image, next++, first, count, ring.take());
-    const bool fetch = y + step_rows < bottom && next >= 0 && next + step_rows <= p.height;
+    const std::int64_t next = y - p.above + step_lines;
+    const bool more = y + step_rows < bottom;
     const auto height = static_cast<int>(std::min<std::int64_t>(step_rows, bottom - y));
-    for (int x = 0; x < width; x += patch_width) {
-      float* const patch = output + y * p.output_stride + x;
-      if (height < step_rows || x + patch_width > width) {
-        filter_cut_patch(p, ring, x, taps, patch, height, std::min(patch_width, width - x));
-        continue;
-      }
-      for (int j = 0; fetch && j < step_rows; ++j) {
-        for (int i = 0; i < patch_width; i += cache_line_floats) {
-          __builtin_prefetch(image + (next + j) * p.image_stride + start + x + i, 0, 2);
-        }
-      }
-      filter_patch(p, ring, x, taps, patch, p.output_stride, p.stream);
+    float* const row = output + y * p.output_stride;
+    int x = 0;
+    for (; height == step_rows && x + patch_width <= width; x += patch_width) {
+      const bool plain = more && is_interior(&p, next, first + x, patch_width);
+      if (more && !plain) pack_lines(&p, image, next, step_rows, first, x, patch_width, vacant);
+      filter_patch(p, oldest, vacant, x, taps, plain ? image + next * p.image_stride + first + x : nullptr,
+                   {row + x, p.output_stride, p.stream != 0});
+    }
+    if (more) pack_lines(&p, image, next, step_rows, first, x, count - x, vacant);
+    for (; x < width; x += patch_width) {
+      filter_cut_patch(p, oldest, x, taps, row + x, height, std::min(patch_width, width - x));
+    }
+    for (int j = 0; j < step_rows; ++j) {
+      take(&oldest);
+      take(&vacant);
     }
   }
   if (p.stream) hwy::FlushStream();

@@ -9,12 +9,11 @@
 namespace troika::kernels {
 namespace {
 
-constexpr std::int64_t cache_line_floats = 16;
 constexpr std::int64_t max_ring_bytes = 256 << 10;
 constexpr std::int64_t max_band_width = 1024;
-constexpr std::int64_t max_band_height = 128;
+constexpr std::int64_t max_band_height = 256;
 constexpr std::int64_t min_band_height = 16;
-constexpr std::int64_t bands_per_thread = 4;
+constexpr std::int64_t bands_per_thread = 8;
 constexpr std::size_t min_streamed_bytes = 8 << 20;
 
 bool should_stream(const Array& output) {
@@ -35,7 +34,7 @@ void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const
       std::min<std::int64_t>(max_ring_bytes, static_cast<std::int64_t>(device.max_shared_bytes)) / 4;
 
   // Bands are wide, for long runs of memory, and tall, since each packs again the rows that it shares.
-  const std::int64_t widest = std::min(max_band_width, ring_floats / (2 * step_rows));
+  const std::int64_t widest = std::min(max_band_width, ring_floats / (2 * (1 + extra_lines)));
   const std::int64_t band_width = round_up(divide_up(row_floats, divide_up(row_floats, widest)), step_width);
   const std::int64_t across = divide_up(row_floats, band_width);
   const std::int64_t fair_height = shape[0] * across / (bands_per_thread * device.units);
@@ -43,14 +42,14 @@ void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const
       round_up(std::clamp(fair_height, min_band_height, max_band_height), step_rows);
 
   // A piece is some whole rows of the filter or a part of one row, so the taps stay in row-major order.
-  const std::int64_t longest_line = ring_floats / step_rows - cache_line_floats;
+  const std::int64_t longest_line = ring_floats / (1 + extra_lines) - cache_line_floats;
   const std::int64_t columns = std::min(taps.columns, 1 + (longest_line - band_width) / channels);
   const std::int64_t pitch = round_up(band_width + (columns - 1) * channels, cache_line_floats);
   const std::int64_t rows =
-      columns < taps.columns ? 1 : std::min(taps.rows, ring_floats / pitch - (step_rows - 1));
+      columns < taps.columns ? 1 : std::min(taps.rows, ring_floats / pitch - extra_lines);
 
   const Launch launch{.grid = {across * divide_up(shape[0], band_height)},
-                      .shared_bytes = (rows + step_rows - 1) * pitch * sizeof(float)};
+                      .shared_bytes = (rows + extra_lines) * pitch * sizeof(float)};
   const bool stream = rows == taps.rows && columns == taps.columns && should_stream(problem.output);
   for (std::int64_t j = 0; j < taps.rows; j += rows) {
     for (std::int64_t i = 0; i < taps.columns; i += columns) {

@@ -10,10 +10,12 @@ INLINE Line line_of(float16 re, float16 im) {
   return line;
 }
 
-INLINE Line times(Line a, Line b) { return line_of(fma(a.re, b.re, -(a.im * b.im)), fma(a.re, b.im, a.im * b.re)); }
+INLINE Line times(Line a, Line b) {
+  return line_of(fma(a.re, b.re, -(a.im * b.im)), fma(a.re, b.im, a.im * b.re));
+}
 
-// (a, b) becomes (a + w b, a - w b), for w = exp(-2 pi i turn / 16). With w as cos * (1 - i tan), that takes six
-// fused operations.
+// (a, b) becomes (a + w b, a - w b), for w = exp(-2 pi i turn / 16). With w as cos * (1 - i tan), that takes
+// six fused operations.
 INLINE void butterfly(Line* a, Line* b, int turn) {
   const Line x = *a;
   const Line y = *b;
@@ -34,28 +36,18 @@ INLINE void butterfly(Line* a, Line* b, int turn) {
 
 // dftN is the transform of input[0], input[step], ... in registers.
 INLINE void dft1(const Line* input, int step, Line* output) { *output = *input; }
-#define DEFINE_DFT(RADIX, HALF)                                              \
-  INLINE void dft##RADIX(const Line* input, int step, Line* output) {        \
-    dft##HALF(input, 2 * step, output);                                      \
-    dft##HALF(input + step, 2 * step, output + HALF);                        \
-    _Pragma("unroll") for (int k = 0; k < HALF; ++k) {                       \
-      butterfly(&output[k], &output[k + HALF], 16 / RADIX * k);              \
-    }                                                                        \
+#define DEFINE_DFT(RADIX, HALF)                                       \
+  INLINE void dft##RADIX(const Line* input, int step, Line* output) { \
+    dft##HALF(input, 2 * step, output);                               \
+    dft##HALF(input + step, 2 * step, output + HALF);                 \
+    _Pragma("unroll") for (int k = 0; k < HALF; ++k) {                \
+      butterfly(&output[k], &output[k + HALF], 16 / RADIX * k);       \
+    }                                                                 \
   }
 DEFINE_DFT(2, 1)
 DEFINE_DFT(4, 2)
 DEFINE_DFT(8, 4)
 DEFINE_DFT(16, 8)
-
-// Asks for the next transform's input a few cache lines at a time, so that memory works while the core does.
-INLINE void fetch(__global const float** ahead, int cache_lines) {
-  if (!*ahead) return;
-#pragma unroll
-  for (int i = 0; i < max_last_radix; ++i) {
-    if (i < cache_lines) fetch_ahead(*ahead + 16 * i);
-  }
-  *ahead += 16 * cache_lines;
-}
 
 // One butterfly of a twiddled stage, whose outputs go `stride` lines apart.
 INLINE void split(const Line* input, __global const float* twiddles, __local Line* lines, long stride) {
@@ -63,21 +55,23 @@ INLINE void split(const Line* input, __global const float* twiddles, __local Lin
   dft8(input, 1, v);
   lines[0] = v[0];
 #pragma unroll
-  for (int q = 1; q < stage_radix; ++q) lines[q * stride] = times(v[q], line_of(twiddles[2 * q - 2], twiddles[2 * q - 1]));
+  for (int q = 1; q < stage_radix; ++q)
+    lines[q * stride] = times(v[q], line_of(twiddles[2 * q - 2], twiddles[2 * q - 1]));
 }
 
-#define LAST_STAGE(RADIX)                                                  \
-  for (__local Line* run = lines; run != lines + count; run += RADIX) {    \
-    fetch(&ahead, RADIX);                                                  \
-    Line input[RADIX], v[RADIX];                                           \
-    _Pragma("unroll") for (int i = 0; i < RADIX; ++i) input[i] = run[i];   \
-    dft##RADIX(input, 1, v);                                               \
-    _Pragma("unroll") for (int q = 0; q < RADIX; ++q) run[q] = v[q];       \
+#define LAST_STAGE(RADIX)                                                \
+  for (__local Line* run = lines; run != lines + count; run += RADIX) {  \
+    fetch_lines(ahead, run - lines, RADIX);                              \
+    Line input[RADIX], v[RADIX];                                         \
+    _Pragma("unroll") for (int i = 0; i < RADIX; ++i) input[i] = run[i]; \
+    dft##RADIX(input, 1, v);                                             \
+    _Pragma("unroll") for (int q = 0; q < RADIX; ++q) run[q] = v[q];     \
   }
 
 // Finishes the transform of `count` lines that earlier stages, if any, have split into runs of `span`.
-// `twiddles` are those of the next stage. It fetches a cache line ahead for each line.
-INLINE void run_stages(__local Line* lines, int count, int span, __global const float* twiddles, __global const float* ahead) {
+// `twiddles` are those of the next stage. It asks for `count` cache lines from `ahead`.
+INLINE void run_stages(__local Line* lines, int count, int span, __global const float* twiddles,
+                       __global const float* ahead) {
   for (; has_stage(span, count); span /= stage_radix) {
     const long stride = span / stage_radix;
     for (__local Line* run = lines; run != lines + count; run += span) {

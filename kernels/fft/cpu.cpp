@@ -24,8 +24,6 @@ HWY_BEFORE_NAMESPACE();
 namespace troika::kernels::HWY_NAMESPACE {
 namespace {
 
-// An inverse transform is a forward one with the real and imaginary parts exchanged, going in and coming out.
-
 /// A vector of the interleaved values at `place`.
 HWY_INLINE Complex read(const FftWork& p, const float* place) {
   const Vector low = hn::LoadU(d, place);
@@ -35,11 +33,12 @@ HWY_INLINE Complex read(const FftWork& p, const float* place) {
 #else
   const Complex value{hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low)};
 #endif
-  return p.inverse ? Complex{value.im, value.re} : value;
+  return {value.re, hn::Mul(value.im, hn::Set(d, p.sign))};
 }
 
 HWY_INLINE void write(const FftWork& p, Complex value, float* place) {
-  if (p.inverse) value = {hn::Mul(value.im, hn::Set(d, p.scale)), hn::Mul(value.re, hn::Set(d, p.scale))};
+  value = {hn::Mul(value.re, hn::Set(d, p.scale)),
+           hn::MulAdd(value.im, hn::Set(d, p.sign * p.scale), hn::Zero(d))};
 #if HWY_TARGET == HWY_SCALAR
   const auto [low, high] = value;
 #else
@@ -70,24 +69,20 @@ HWY_INLINE void transpose_part(const Source& source, FftLine* target) {
   for (int row = 0; row < line_width; row += lanes) {
     for (int column = 0; column < line_width; column += lanes) {
       Vector v[lanes];
-#pragma GCC unroll 16
-      for (int i = 0; i < lanes; ++i) v[i] = hn::Load(d, source(row + i).*part + column);
+      unrolled<lanes>([&](int i) HWY_ATTR { v[i] = hn::Load(d, source(row + i).*part + column); });
 #if HWY_TARGET != HWY_SCALAR
       // Each round trades one bit of the vector's number for one of the lane's.
-#pragma GCC unroll 4
-      for (int round = 0; round < std::countr_zero(unsigned{lanes}); ++round) {
+      unrolled<std::countr_zero(unsigned{lanes})>([&](int round) HWY_ATTR {
         const int bit = 1 << round;
-#pragma GCC unroll 16
-        for (int i = 0; i < lanes; ++i) {
-          if ((i & bit) != 0) continue;
+        unrolled<lanes / 2>([&](int pair) HWY_ATTR {
+          const int i = pair + pair / bit * bit;
           const Vector even = hn::ConcatEven(d, v[i + bit], v[i]);
           v[i + bit] = hn::ConcatOdd(d, v[i + bit], v[i]);
           v[i] = even;
-        }
-      }
+        });
+      });
 #endif
-#pragma GCC unroll 16
-      for (int i = 0; i < lanes; ++i) hn::Store(v[i], d, target[column + i].*part + row);
+      unrolled<lanes>([&](int i) HWY_ATTR { hn::Store(v[i], d, target[column + i].*part + row); });
     }
   }
 }
@@ -108,12 +103,13 @@ HWY_FLATTEN void transform_rows(const Block& block, const float* input, float* o
   for (std::int64_t row = first; row < std::min(first + p.per_block, p.count); ++row) {
     const float* const from = input + 2 * (p.input_offset + row * length);
     float* const to = output + 2 * (p.output_offset + row * length);
-    Prefetcher ahead{row + 1 < p.count ? from + 2 * length : nullptr};
+    const float* const ahead = row + 1 < p.count ? from + 2 * length : nullptr;
     stage([&](std::int64_t line, int lane)
               HWY_ATTR { return read(p, from + 2 * (line * line_width + lane)); },
-          lines, p.lines, twiddles, ahead);
+          lines, p.lines, twiddles);
     run_stages(lines, p.lines, p.lines / stage_radix, twiddles + stage_floats(p.lines), ahead);
     for (std::int64_t k = 0; k < p.lines; k += line_width) {
+      fetch_lines(ahead, p.lines + k, line_width);
       transpose([&](int i) -> const FftLine& { return lines[order[k + i]]; }, square);
       for (int lane = 0; lane < line_width; lane += lanes) {
         Complex v[line_width];
@@ -122,8 +118,7 @@ HWY_FLATTEN void transform_rows(const Block& block, const float* input, float* o
               return j == 0 ? load(square[0], lane) : load(square[j], lane) * load(row_twiddles[k + j], lane);
             },
             v);
-#pragma GCC unroll 16
-        for (int q = 0; q < line_width; ++q) write(p, v[q], to + 2 * (q * p.lines + k + lane));
+        unrolled<line_width>([&](int q) HWY_ATTR { write(p, v[q], to + 2 * (q * p.lines + k + lane)); });
       }
     }
   }
@@ -148,8 +143,8 @@ HWY_FLATTEN void read_columns(const FftWork p, const float* input, std::int64_t 
     for (int r = 0; r < p.lines; ++r) {
       const float* const place = input + 2 * (starts[0] + r * p.input_run);
       if (r + rows_ahead < p.lines) {
-        __builtin_prefetch(place + 2 * rows_ahead * p.input_run, 0, 2);
-        __builtin_prefetch(place + 2 * rows_ahead * p.input_run + 16, 0, 2);
+        fetch_ahead(place + 2 * rows_ahead * p.input_run);
+        fetch_ahead(place + 2 * rows_ahead * p.input_run + 16);
       }
       read_line(p, place, lines[r]);
     }
@@ -201,7 +196,7 @@ void transform_columns(const Block& block, const float* input, float* output, co
         }
       }
     }
-    run_stages(lines, p.lines, p.lines, twiddles, {});
+    run_stages(lines, p.lines, p.lines, twiddles, nullptr);
     write_columns(p, lines, order, first, width, output + 2 * p.output_offset);
   }
   if (p.stream) hwy::FlushStream();

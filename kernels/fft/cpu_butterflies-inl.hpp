@@ -14,6 +14,16 @@ inline constexpr hn::ScalableTag<float> d;
 using Vector = hn::Vec<decltype(d)>;
 inline constexpr int lanes = hn::MaxLanes(d);
 
+/// body(0), ..., body(count - 1), with no loop: GCC keeps an array in registers only if it sees constant
+/// indices early.
+template <int count, typename Body>
+HWY_INLINE void unrolled(const Body& body) {
+  if constexpr (count > 0) {
+    unrolled<count - 1>(body);
+    body(count - 1);
+  }
+}
+
 struct Complex {
   Vector re, im;
 };
@@ -60,64 +70,45 @@ HWY_INLINE void dft(const Input& input, Complex* output) {
   } else {
     dft<radix / 2, first, 2 * step>(input, output);
     dft<radix / 2, first + step, 2 * step>(input, output + radix / 2);
-#pragma GCC unroll 8
-    for (int k = 0; k < radix / 2; ++k) butterfly(output[k], output[k + radix / 2], 16 / radix * k);
+    unrolled<radix / 2>([&](int k) HWY_ATTR { butterfly(output[k], output[k + radix / 2], 16 / radix * k); });
   }
 }
 
-/// Asks for the next transform's input a few cache lines at a time, so that memory works while the core does.
-struct Prefetcher {
-  const float* next = nullptr;
-
-  HWY_INLINE void fetch(int cache_lines) {
-    if (next == nullptr) return;
-#pragma GCC unroll 16
-    for (int i = 0; i < cache_lines; ++i, next += 16) __builtin_prefetch(next, 0, 2);
-  }
-};
-
 /// Splits the `span` lines that `input(line, lane)` gives into stage_radix shorter transforms in `lines`.
 template <typename Input>
-HWY_INLINE void stage(const Input& input, FftLine* lines, std::int64_t span, const float* twiddles,
-                      Prefetcher& ahead) {
+HWY_INLINE void stage(const Input& input, FftLine* lines, std::int64_t span, const float* twiddles) {
   const std::int64_t stride = span / stage_radix;
   for (std::int64_t j = 0; j < stride; ++j, twiddles += 2 * (stage_radix - 1)) {
-    ahead.fetch(stage_radix);
     for (int lane = 0; lane < line_width; lane += lanes) {
       Complex v[stage_radix];
       dft<stage_radix>([&](int i) HWY_ATTR { return input(j + i * stride, lane); }, v);
-      store(v[0], lines[j], lane);
-#pragma GCC unroll 8
-      for (int q = 1; q < stage_radix; ++q) {
-        const Complex twiddle{hn::Set(d, twiddles[2 * q - 2]), hn::Set(d, twiddles[2 * q - 1])};
-        store(v[q] * twiddle, lines[j + q * stride], lane);
-      }
+      unrolled<stage_radix>([&](int q) HWY_ATTR {
+        if (q > 0) v[q] = v[q] * Complex{hn::Set(d, twiddles[2 * q - 2]), hn::Set(d, twiddles[2 * q - 1])};
+        store(v[q], lines[j + q * stride], lane);
+      });
     }
   }
 }
 
 template <int radix>
-HWY_INLINE void last_stage(FftLine* lines, int count, Prefetcher& ahead) {
-  for (FftLine* const end = lines + count; lines != end; lines += radix) {
-    ahead.fetch(radix);
+HWY_INLINE void last_stage(FftLine* lines, int count, const float* ahead) {
+  for (int first = 0; first < count; first += radix, lines += radix) {
+    fetch_lines(ahead, first, radix);
     for (int lane = 0; lane < line_width; lane += lanes) {
       Complex v[radix];
       dft<radix>([&](int i) HWY_ATTR { return load(lines[i], lane); }, v);
-#pragma GCC unroll 16
-      for (int q = 0; q < radix; ++q) store(v[q], lines[q], lane);
+      unrolled<radix>([&](int q) HWY_ATTR { store(v[q], lines[q], lane); });
     }
   }
 }
 
 /// Finishes the transform of `count` lines that earlier stages, if any, have split into runs of `span`.
-/// `twiddles` are those of the next stage. It fetches a cache line ahead for each line.
+/// `twiddles` are those of the next stage. It asks for `count` cache lines from `ahead`.
 HWY_NOINLINE HWY_FLATTEN inline void run_stages(FftLine* lines, int count, int span, const float* twiddles,
-                                                Prefetcher ahead) {
+                                                const float* ahead) {
   for (; has_stage(span, count); span /= stage_radix) {
     for (FftLine* run = lines; run != lines + count; run += span) {
-      Prefetcher none;
-      stage([&](std::int64_t line, int lane) HWY_ATTR { return load(run[line], lane); }, run, span, twiddles,
-            none);
+      stage([&](std::int64_t line, int lane) HWY_ATTR { return load(run[line], lane); }, run, span, twiddles);
     }
     twiddles += stage_floats(span);
   }

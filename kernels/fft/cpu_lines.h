@@ -5,12 +5,7 @@
 // The width is 16 whatever the CPU's vectors, so every CPU does the same arithmetic from the same tables.
 #ifndef __OPENCL_VERSION__
 #pragma once
-#include "kernels/common/portable.h"
-#define ARRAY_MEMORY
-#define WORK_MEMORY
-#else
-#define ARRAY_MEMORY __global
-#define WORK_MEMORY __local
+#include "kernels/common/cpu_portable.h"
 #endif
 
 enum {
@@ -34,9 +29,10 @@ struct FftWork {
   int64_t inner, done;            // For columns: as in FftPass.
   int32_t low_bits;               // For columns: of the SplitRoots.
   int32_t lines;                  // The length of the transform in each lane.
-  int32_t inverse;
-  int32_t stream;  // The output is aligned, and should bypass the caches.
-  float scale;     // Of an inverse's output.
+  int32_t stream;                 // The output is aligned, and should bypass the caches.
+  // An inverse is a forward transform of the conjugate, conjugated and scaled. Imaginary parts are multiplied
+  // by `sign` going in and coming out, where adding 0 keeps a real result from ending in -0.
+  float sign, scale;
 };
 
 // Of the angle 2 pi turn / 16, for turns 1 to 7 but 4.
@@ -61,6 +57,13 @@ PORTABLE_FUNCTION bool has_stage(int64_t span, int64_t lines) {
 // The size of such a stage's twiddles.
 PORTABLE_FUNCTION int stage_floats(int span) { return span / stage_radix * (stage_radix - 1) * 2; }
 
+// Asks for cache lines `first` to first + count - 1 from `ahead`, unless that is null. Called a little at a
+// time for the next transform's input, it keeps memory busy while the core is.
+PORTABLE_FUNCTION void fetch_lines(ARRAY_MEMORY const float* ahead, int64_t first, int count) {
+  if (!ahead) return;
+  for (int i = 0; i < count; ++i) fetch_ahead(ahead + 16 * (first + i));
+}
+
 // Where each of `width` columns starts, from column `first` on.
 PORTABLE_FUNCTION void locate_columns(int64_t first, int width, int64_t run, int lines, int64_t* starts) {
   int64_t slab = first / run * run * lines;
@@ -77,22 +80,17 @@ PORTABLE_FUNCTION void locate_columns(int64_t first, int width, int64_t run, int
 // Reads a line value by value from `starts`. Lanes beyond `width` become 0.
 PORTABLE_FUNCTION void gather_line(const struct FftWork* p, ARRAY_MEMORY const float* input,
                                    const int64_t* starts, int width, WORK_MEMORY struct FftLine* line) {
-  WORK_MEMORY float* const re = p->inverse ? line->im : line->re;
-  WORK_MEMORY float* const im = p->inverse ? line->re : line->im;
   for (int lane = 0; lane < line_width; ++lane) {
-    re[lane] = lane < width ? input[2 * starts[lane]] : 0;
-    im[lane] = lane < width ? input[2 * starts[lane] + 1] : 0;
+    line->re[lane] = lane < width ? input[2 * starts[lane]] : 0;
+    line->im[lane] = lane < width ? input[2 * starts[lane] + 1] * p->sign : 0;
   }
 }
 
 PORTABLE_FUNCTION void scatter_line(const struct FftWork* p, WORK_MEMORY const struct FftLine* line,
                                     const int64_t* starts, int width, ARRAY_MEMORY float* output) {
-  WORK_MEMORY const float* const re = p->inverse ? line->im : line->re;
-  WORK_MEMORY const float* const im = p->inverse ? line->re : line->im;
-  const float scale = p->inverse ? p->scale : 1;
   for (int lane = 0; lane < width; ++lane) {
-    output[2 * starts[lane]] = re[lane] * scale;
-    output[2 * starts[lane] + 1] = im[lane] * scale;
+    output[2 * starts[lane]] = line->re[lane] * p->scale;
+    output[2 * starts[lane] + 1] = line->im[lane] * (p->sign * p->scale) + 0.0F;
   }
 }
 

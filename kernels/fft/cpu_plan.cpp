@@ -15,7 +15,7 @@ namespace {
 
 /// A block's lines should stay in a core's own cache.
 constexpr std::int64_t max_row_lines = 4096;
-constexpr std::int64_t max_column_lines = 2048;
+constexpr std::int64_t max_column_lines = 4096;
 constexpr std::int64_t values_per_block = 32768;
 constexpr std::size_t min_streamed_bytes = 8 << 20;
 
@@ -71,14 +71,20 @@ std::int64_t lines_that_fit(const Device& device, std::int64_t limit) {
   return limit;
 }
 
+/// Streaming pays for a large output that the kernel has not just read, if it writes whole cache lines.
+bool should_stream(const Array& input, const Array& output, std::int64_t run) {
+  constexpr std::int64_t cache_line_values = 8;
+  return output.size_bytes() >= min_streamed_bytes && input.buffer() != output.buffer() &&
+         starts_aligned(output, cache_line_values * sizeof(std::complex<float>)) &&
+         (run == 1 || run % cache_line_values == 0);
+}
+
 /// Completes `work` from the arrays, and launches it.
 void launch(const Queue& queue, const Kernel& kernel, const Array& input, const Array& output,
             const Buffer& table, FftWork work) {
   work.input_offset = input.offset();
   work.output_offset = output.offset();
-  // In place the output is in the cache already.
-  work.stream = output.size_bytes() >= min_streamed_bytes && input.buffer() != output.buffer() &&
-                starts_aligned(output, 64) && work.output_run % 8 <= (work.output_run == 1);
+  work.stream = should_stream(input, output, work.output_run);
   const auto stages = stages_for(queue.device(), work.lines);
   queue.launch(kernel,
                {.grid = {divide_up(work.count, work.per_block)},
@@ -91,14 +97,15 @@ void launch(const Queue& queue, const Kernel& kernel, const Array& input, const 
 void fft_in_lines(const Queue& queue, const FftProblem& problem, const CpuFftKernels& kernels) {
   const Device& device = queue.device();
   FftWork work{};
-  work.inverse = problem.inverse;
-  const float scale = 1 / static_cast<float>(problem.length);
+  work.sign = problem.inverse ? -1 : 1;
+  const float scale = problem.inverse ? 1 / static_cast<float>(problem.length) : 1;
 
   const std::int64_t row_lines = problem.length / line_width;
   if (problem.inner == 1 && row_lines >= line_width && row_lines <= lines_that_fit(device, max_row_lines)) {
     work.count = problem.outer;
     work.per_block = divide_up(values_per_block, problem.length);
     work.lines = static_cast<std::int32_t>(row_lines);
+    work.input_run = work.output_run = 1;
     work.scale = scale;
     launch(queue, kernels.rows(device), problem.input, problem.output, row_twiddles(device, problem.length),
            work);

@@ -1,5 +1,5 @@
-// The FFT for OpenCL on a CPU: how data gets into lines of 16 lanes (see cpu_lines.h) and out again. A group is
-// one work-item, which owns some rows or columns from start to finish.
+// The FFT for OpenCL on a CPU: how data gets into lines of 16 lanes (see cpu_lines.h) and out again. A group
+// is one work-item, which owns some rows or columns from start to finish.
 //
 // A contiguous transform is a matrix of 16 columns. They are transformed down the lines; then each square of
 // 16 lines is transposed, twiddled and transformed the other way. Memory is read once and written once.
@@ -7,13 +7,10 @@
 
 typedef struct FftWork Work;
 
-// An inverse transform is a forward one with the real and imaginary parts exchanged, going in and coming out.
-
 INLINE Line read_line(const Work* p, __global const float* place) {
   const float16 low = LOAD16(__global, place);
   const float16 high = LOAD16(__global, place + 16);
-  const Line line = line_of((float16)(low.even, high.even), (float16)(low.odd, high.odd));
-  return p->inverse ? line_of(line.im, line.re) : line;
+  return line_of((float16)(low.even, high.even), (float16)(low.odd, high.odd) * p->sign);
 }
 
 INLINE float16 interleaved(float8 even, float8 odd) {
@@ -24,7 +21,7 @@ INLINE float16 interleaved(float8 even, float8 odd) {
 }
 
 INLINE void write_line(const Work* p, Line line, __global float* place) {
-  if (p->inverse) line = line_of(line.im * p->scale, line.re * p->scale);
+  line = line_of(line.re * p->scale, fma(line.im, (float16)(p->sign * p->scale), (float16)0));
   write16(place, interleaved(line.re.lo, line.im.lo), p->stream);
   write16(place + 16, interleaved(line.re.hi, line.im.hi), p->stream);
 }
@@ -53,8 +50,8 @@ INLINE void transpose(__local const Line* source, __global const int* order, __l
 }
 
 __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void fft_rows(
-    __global const float* input, __global float* output, __global const float* twiddles, __global const int* order,
-    __global const Line* row_twiddles, const Work p, __local Line* lines) {
+    __global const float* input, __global float* output, __global const float* twiddles,
+    __global const int* order, __global const Line* row_twiddles, const Work p, __local Line* lines) {
   __local Line* const square = lines + p.lines;
   const long length = (long)p.lines * line_width;
   const long stride = p.lines / stage_radix;
@@ -62,9 +59,8 @@ __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void fft_rows(
   for (long row = first; row < min(first + p.per_block, p.count); ++row) {
     __global const float* const from = input + 2 * (p.input_offset + row * length);
     __global float* const to = output + 2 * (p.output_offset + row * length);
-    __global const float* ahead = row + 1 < p.count ? from + 2 * length : 0;
+    __global const float* const ahead = row + 1 < p.count ? from + 2 * length : 0;
     for (long j = 0; j < stride; ++j) {
-      fetch(&ahead, stage_radix);
       Line v[stage_radix];
 #pragma unroll
       for (int i = 0; i < stage_radix; ++i) v[i] = read_line(&p, from + 2 * line_width * (j + i * stride));
@@ -72,10 +68,12 @@ __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void fft_rows(
     }
     run_stages(lines, p.lines, stride, twiddles + stage_floats(p.lines), ahead);
     for (long k = 0; k < p.lines; k += line_width) {
+      fetch_lines(ahead, p.lines + k, line_width);
       transpose(lines, order + k, square);
       Line twiddled[line_width], v[line_width];
 #pragma unroll
-      for (int j = 0; j < line_width; ++j) twiddled[j] = j == 0 ? square[0] : times(square[j], row_twiddles[k + j]);
+      for (int j = 0; j < line_width; ++j)
+        twiddled[j] = j == 0 ? square[0] : times(square[j], row_twiddles[k + j]);
       dft16(twiddled, 1, v);
 #pragma unroll
       for (int q = 0; q < line_width; ++q) write_line(&p, v[q], to + 2 * (q * p.lines + k));
@@ -86,7 +84,8 @@ __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void fft_rows(
 
 // Fills the lanes with `width` columns from `first` on: by vectors if the columns lie side by side or each is
 // contiguous, else value by value.
-INLINE void read_columns(const Work* p, __global const float* input, long first, int width, __local Line* lines) {
+INLINE void read_columns(const Work* p, __global const float* input, long first, int width,
+                         __local Line* lines) {
   long starts[line_width];
   locate_columns(first, width, p->input_run, p->lines, starts);
   if (width == line_width && starts[width - 1] - starts[0] == width - 1) {
@@ -111,11 +110,13 @@ INLINE void read_columns(const Work* p, __global const float* input, long first,
   }
 }
 
-INLINE void write_columns(const Work* p, __local Line* lines, __global const int* order, long first, int width, __global float* output) {
+INLINE void write_columns(const Work* p, __local Line* lines, __global const int* order, long first,
+                          int width, __global float* output) {
   long starts[line_width];
   locate_columns(first, width, p->output_run, p->lines, starts);
   if (width == line_width && starts[width - 1] - starts[0] == width - 1) {
-    for (int k = 0; k < p->lines; ++k) write_line(p, lines[order[k]], output + 2 * (starts[0] + k * p->output_run));
+    for (int k = 0; k < p->lines; ++k)
+      write_line(p, lines[order[k]], output + 2 * (starts[0] + k * p->output_run));
   } else if (width == line_width && p->output_run == 1 && p->lines % line_width == 0) {
     __local Line* const square = lines + p->lines;
     for (int k = 0; k < p->lines; k += line_width) {
@@ -124,14 +125,15 @@ INLINE void write_columns(const Work* p, __local Line* lines, __global const int
     }
   } else {
     for (int k = 0; k < p->lines; ++k) {
-      scatter_line(p, (__local const struct FftLine*)&lines[order[k]], starts, width, output + 2 * k * p->output_run);
+      scatter_line(p, (__local const struct FftLine*)&lines[order[k]], starts, width,
+                   output + 2 * k * p->output_run);
     }
   }
 }
 
 __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void fft_columns(
-    __global const float* input, __global float* output, __global const float* twiddles, __global const int* order,
-    __global const float* roots, const Work p, __local Line* lines) {
+    __global const float* input, __global float* output, __global const float* twiddles,
+    __global const int* order, __global const float* roots, const Work p, __local Line* lines) {
   __local Line* const factors = lines + p.lines;
   const long end = min((long)(get_group_id(0) + 1) * p.per_block, p.count);
   for (long first = get_group_id(0) * p.per_block; first < end; first += line_width) {
