@@ -9,13 +9,14 @@
 namespace troika::kernels {
 namespace {
 
-constexpr std::int64_t max_ring_bytes = 256 << 10;
+constexpr std::size_t max_ring_bytes = 256 << 10;  // To stay in a core's own cache.
 constexpr std::int64_t max_band_width = 1024;
 constexpr std::int64_t max_band_height = 256;
 constexpr std::int64_t min_band_height = 16;
 constexpr std::int64_t bands_per_thread = 8;
 constexpr std::size_t min_streamed_bytes = 8 << 20;
 
+/// Streaming pays for a large output, if it writes whole cache lines.
 bool should_stream(const Array& output) {
   return output.size_bytes() >= min_streamed_bytes &&
          starts_aligned(output, cache_line_floats * sizeof(float)) &&
@@ -30,8 +31,8 @@ void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const
   const Shape& shape = problem.image.shape();
   const std::int64_t channels = shape[2];
   const std::int64_t row_floats = shape[1] * channels;
-  const std::int64_t ring_floats =
-      std::min<std::int64_t>(max_ring_bytes, static_cast<std::int64_t>(device.max_shared_bytes)) / 4;
+  const auto ring_floats =
+      static_cast<std::int64_t>(std::min(max_ring_bytes, device.max_shared_bytes) / sizeof(float));
 
   // Bands are wide, for long runs of memory, and tall, since each packs again the rows that it shares.
   const std::int64_t widest = std::min(max_band_width, ring_floats / (2 * (1 + extra_lines)));

@@ -55,8 +55,9 @@ INLINE void split(const Line* input, __global const float* twiddles, __local Lin
   dft8(input, 1, v);
   lines[0] = v[0];
 #pragma unroll
-  for (int q = 1; q < stage_radix; ++q)
+  for (int q = 1; q < stage_radix; ++q) {
     lines[q * stride] = times(v[q], line_of(twiddles[2 * q - 2], twiddles[2 * q - 1]));
+  }
 }
 
 #define LAST_STAGE(RADIX)                                                \

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <bit>
-
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/common/staging.hpp"
 #include "kernels/fft/cpu_lines.h"
@@ -13,9 +10,7 @@
 namespace troika::kernels {
 namespace {
 
-/// A block's lines should stay in a core's own cache.
-constexpr std::int64_t max_row_lines = 4096;
-constexpr std::int64_t max_column_lines = 4096;
+constexpr std::int64_t max_lines = 4096;  // Half a MiB, to stay in a core's own cache.
 constexpr std::int64_t values_per_block = 32768;
 constexpr std::size_t min_streamed_bytes = 8 << 20;
 
@@ -65,8 +60,9 @@ Buffer row_twiddles(const Device& device, std::int64_t length) {
 /// Lines of workspace beside the data: room for a transposed square, or for make_factors.
 std::int64_t spare_lines(std::int64_t lines) { return line_width + lines / line_width; }
 
-/// The longest run of lines, up to `limit`, that fits in the device's shared memory.
-std::int64_t lines_that_fit(const Device& device, std::int64_t limit) {
+/// The longest run of lines that fits in the device's shared memory.
+std::int64_t lines_that_fit(const Device& device) {
+  std::int64_t limit = max_lines;
   while ((limit + spare_lines(limit)) * sizeof(FftLine) > device.info().max_shared_bytes) limit /= 2;
   return limit;
 }
@@ -100,8 +96,9 @@ void fft_in_lines(const Queue& queue, const FftProblem& problem, const CpuFftKer
   work.sign = problem.inverse ? -1 : 1;
   const float scale = problem.inverse ? 1 / static_cast<float>(problem.length) : 1;
 
+  const std::int64_t longest = lines_that_fit(device);
   const std::int64_t row_lines = problem.length / line_width;
-  if (problem.inner == 1 && row_lines >= line_width && row_lines <= lines_that_fit(device, max_row_lines)) {
+  if (problem.inner == 1 && row_lines >= line_width && row_lines <= longest) {
     work.count = problem.outer;
     work.per_block = divide_up(values_per_block, problem.length);
     work.lines = static_cast<std::int32_t>(row_lines);
@@ -112,7 +109,7 @@ void fft_in_lines(const Queue& queue, const FftProblem& problem, const CpuFftKer
     return;
   }
 
-  for (const FftPass& pass : plan_passes(queue, problem, lines_that_fit(device, max_column_lines))) {
+  for (const FftPass& pass : plan_passes(queue, problem, longest)) {
     const SplitRoots roots = split_roots(device, pass.done * pass.radix);
     work.count = problem.outer * pass.columns;
     work.per_block = round_up(divide_up(values_per_block, pass.radix), line_width);

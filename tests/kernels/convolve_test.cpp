@@ -185,7 +185,9 @@ TEST_P(Convolve, IsRightUnderEveryInstructionSet) {
   for (int rows = 1; rows <= 10; ++rows)
     tests.emplace_back(Shape{21, 150}, Shape{rows, 3}, borders[rows % 5]);
   tests.emplace_back(Shape{37, 67, 3}, Shape{7, 7});
-  tests.emplace_back(Shape{5, 9}, Shape{150, 140});
+  // A CPU applies these in pieces: by rows, and by parts of a row.
+  tests.emplace_back(Shape{5, 70}, Shape{900, 2});
+  tests.emplace_back(Shape{5, 2, 900}, Shape{2, 12});
   for_each_instruction_set(queue(), [&] {
     for (const Case& test : tests) check(test);
   });

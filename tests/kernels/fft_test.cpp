@@ -89,11 +89,13 @@ TEST_P(Fft, MatchesNumPy) {
 }
 
 TEST_P(Fft, TransformsEveryLength) {
-  for (std::int64_t length = 1; length <= 1 << 21; length *= 2) {
-    const Case test{{length}};
-    check_apart(test);
-    if (length <= 1 << 19) check_in_place(test);
-  }
+  // These references take seconds, so all devices share them.
+  static const std::vector<Case> tests = [] {
+    std::vector<Case> all;
+    for (std::int64_t length = 1; length <= 1 << 21; length *= 2) all.emplace_back(Shape{length});
+    return all;
+  }();
+  for (const Case& test : tests) check(test);
 }
 
 TEST_P(Fft, InvertsEveryLength) {
@@ -166,9 +168,10 @@ TEST_P(Fft, TakesUnalignedArrays) {
 
 // A CPU writes a result that its caches cannot hold with streaming stores, if it is aligned.
 TEST_P(Fft, TransformsALargeBatch) {
-  const Case test{{1031, 1024}};
-  check_apart(test);
-  check_apart(test, {}, {.offset = 1});
+  const Case rows{{1031, 1024}};
+  check_apart(rows);
+  check_apart(rows, {}, {.offset = 1});
+  check_apart(Case{{16, 65544}, {.axes = {0}}});
 }
 
 TEST_P(Fft, TakesStridedViews) {
@@ -257,6 +260,10 @@ TEST_P(Fft, KeepsANanWithinItsOwnTransform) {
     const Values result = transformed(values, {5, length});
     for (int i = 0; i < 5 * length; ++i) ASSERT_EQ(std::isnan(std::norm(result[i])), i / length == 2) << i;
   }
+}
+
+TEST_P(Fft, InvertsToARealSignalExactly) {
+  EXPECT_EQ(transformed({10, {-2, 2}, -2, {-2, -2}}, {4}, {.inverse = true}), (Values{1, 2, 3, 4}));
 }
 
 TEST_P(Fft, GivesTheSameBitsEachTime) {
