@@ -28,45 +28,52 @@ HWY_INLINE Vector combine(Vector a, Vector b) {
   return hn::IfThenElse(hn::Or(op == ReduceOp::min ? hn::Lt(a, b) : hn::Gt(a, b), hn::IsNaN(a)), a, b);
 }
 
-/// The balanced tree over the vectors at values + j * stride, for j below `ways`.
-template <ReduceOp op, int ways, typename Tag>
-HWY_INLINE hn::Vec<Tag> combine_tree(Tag tag, const float* values, std::int64_t stride) {
-  if constexpr (ways == 1) {
+/// The balanced tree over `count` vectors that lie `stride` apart.
+template <ReduceOp op, int count, int stride, typename Tag>
+HWY_INLINE hn::Vec<Tag> combine_tree(Tag tag, const float* values) {
+  if constexpr (count == 1) {
     return hn::LoadU(tag, values);
   } else {
-    return combine<op>(combine_tree<op, ways / 2>(tag, values, 2 * stride),
-                       combine_tree<op, ways / 2>(tag, values + stride, 2 * stride));
+    const auto first_half = combine_tree<op, count / 2, stride>(tag, values);
+    return combine<op>(first_half, combine_tree<op, count / 2, stride>(tag, values + count / 2 * stride));
   }
 }
 
 /// Folds `count` values into `folded`, which may be `values`, and returns how many that leaves.
 template <ReduceOp op>
 int fold(const float* values, int count, float* folded) {
-  const hn::ScalableTag<float> wide;
-  const hn::CappedTag<float, 1> single;
-  constexpr int lanes = hn::MaxLanes(wide);
-  const int length = (count + fold_ways - 1) / fold_ways;
-  int i = 0;
-  for (; i + (fold_ways - 1) * length + lanes <= count; i += lanes) {
-    hn::StoreU(combine_tree<op, fold_ways>(wide, values + i, length), wide, folded + i);
+  constexpr hn::CappedTag<float, fold_columns> tag;
+  constexpr int group = fold_rows * fold_columns;
+  float padded[group];
+  int written = 0;
+  for (int read = 0; read < count; read += group, written += fold_columns) {
+    const float* rows = values + read;
+    if (count - read < group) {
+      std::fill(std::copy(rows, values + count, padded), padded + group, identity<op>);
+      rows = padded;
+    }
+    for (std::size_t column = 0; column < fold_columns; column += hn::Lanes(tag)) {
+      hn::StoreU(combine_tree<op, fold_rows, fold_columns>(tag, rows + column), tag,
+                 folded + written + column);
+    }
   }
-  for (; i < length; ++i) {
-    float parts[fold_ways];
-    for (int j = 0; j < fold_ways; ++j)
-      parts[j] = i + j * length < count ? values[i + j * length] : identity<op>;
-    folded[i] = hn::GetLane(combine_tree<op, fold_ways>(single, parts, 1));
-  }
-  return length;
+  return written;
+}
+
+template <ReduceOp op>
+float fold_to_one(const float* values, int count) {
+  alignas(64) float folded[chunk_elements / fold_rows];
+  do {
+    count = fold<op>(values, count, folded);
+    values = folded;
+  } while (count > fold_columns);
+  return hn::GetLane(combine_tree<op, fold_columns, 1>(hn::CappedTag<float, 1>{}, folded));
 }
 
 float fold_chunk(ReduceOp op, const float* values, int count) {
-  constexpr std::array folds{fold<ReduceOp::sum>, fold<ReduceOp::min>, fold<ReduceOp::max>};
-  alignas(64) float folded[chunk_elements / fold_ways];
-  do {
-    count = folds[static_cast<int>(op)](values, count, folded);
-    values = folded;
-  } while (count > 1);
-  return folded[0];
+  constexpr std::array by_op{fold_to_one<ReduceOp::sum>, fold_to_one<ReduceOp::min>,
+                             fold_to_one<ReduceOp::max>};
+  return by_op[static_cast<int>(op)](values, count);
 }
 
 }  // namespace
