@@ -267,8 +267,7 @@ TEST_P(Matmul, TakesMoreTilesThanAGridHasRows) {
   fill(queue(), 1, ones);
   matmul(queue(), ones, two, c.array().reshaped({length, 1}));
   const Floats twos = c.read<float>();
-  EXPECT_EQ(twos[0], 2);
-  EXPECT_EQ(std::memcmp(twos.data(), twos.data() + 1, (length - 1) * sizeof(float)), 0);
+  EXPECT_EQ(std::count(twos.data(), twos.data() + length, 2.0F), length);
 }
 
 TEST_P(Matmul, RefusesWhatItCannotDo) {
