@@ -1,0 +1,2 @@
+target_sources(troika PRIVATE
+  array.cpp buffer.cpp device.cpp event.cpp guard.cpp interop.cpp operations.cpp program.cpp queue.cpp)

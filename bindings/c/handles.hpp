@@ -1,0 +1,59 @@
+// A C handle is a C++ handle on the heap, so the two share one set of lifetime and threading rules.
+#pragma once
+
+#include "bindings/c/arguments.hpp"
+#include "bindings/c/guard.hpp"
+#include "troika/queue.hpp"
+
+// NOLINTBEGIN(readability-identifier-naming)
+struct troika_array {
+  troika::Array value;
+};
+struct troika_buffer {
+  troika::Buffer value;
+};
+struct troika_device {
+  troika::Device value;
+};
+struct troika_event {
+  troika::Event value;
+};
+struct troika_pinned_buffer {
+  troika::PinnedBuffer value;
+};
+struct troika_queue {
+  troika::Queue value;
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace troika::c {
+
+/// What a handle stands for.
+template <typename Handle>
+const auto& get(const Handle* handle, const char* name) {
+  return need(handle, name)->value;
+}
+
+/// As guard, for a function whose result is what `body` returns.
+template <typename T, typename Body>
+troika_status answer(T* result, const Body& body, const char* function = __builtin_FUNCTION()) noexcept {
+  return guard(
+      [&] {
+        if (result == nullptr) refuse("the pointer for the result is null");
+        *result = T{};
+        *result = body();
+      },
+      function);
+}
+
+/// As guard, for a function whose result is a new handle to what `body` returns.
+template <typename Handle, typename Body>
+troika_status create(Handle** result, const Body& body,
+                     const char* function = __builtin_FUNCTION()) noexcept {
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): guard catches it.
+  return answer(result, [&] { return new Handle{body()}; }, function);
+}
+
+inline troika_dim3 to_c(const Dim3& size) { return {size.x, size.y, size.z}; }
+
+}  // namespace troika::c

@@ -1,0 +1,558 @@
+// Troika's C API, for C99 and later. Each function does what its C++ twin in troika/*.hpp does.
+//
+// - A function that can fail returns a troika_status, and troika_last_error says why it did.
+// - Results come through the last parameters. A handle received that way is the caller's to release, in any
+//   order and even while queued work uses it. It is null after a failure, and releasing null does nothing.
+// - A struct that begins with struct_size may gain fields. Prepare one with its _init function; where
+//   there is none, Troika fills the struct, and the caller sets only struct_size = sizeof(the struct).
+// - No pointer may be null, unless its comment says so or it points at zero items.
+#ifndef TROIKA_TROIKA_H
+#define TROIKA_TROIKA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "troika/export.hpp"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct troika_array troika_array;
+typedef struct troika_buffer troika_buffer;
+typedef struct troika_device troika_device;
+typedef struct troika_device_list troika_device_list;
+typedef struct troika_event troika_event;
+typedef struct troika_filter troika_filter;
+typedef struct troika_graph troika_graph;
+typedef struct troika_kernel troika_kernel;
+typedef struct troika_pinned_buffer troika_pinned_buffer;
+typedef struct troika_program troika_program;
+typedef struct troika_queue troika_queue;
+typedef struct troika_trace_range troika_trace_range;
+
+// ---- Errors and the version
+
+/// The numbers are those of troika::ErrorCode.
+typedef int troika_status;
+enum {
+  TROIKA_OK = 0,
+  TROIKA_ERROR_INVALID_ARGUMENT = 1,
+  TROIKA_ERROR_UNSUPPORTED = 2,
+  TROIKA_ERROR_UNAVAILABLE = 3,
+  TROIKA_ERROR_OUT_OF_MEMORY = 4,
+  TROIKA_ERROR_COMPILE_FAILED = 5,
+  TROIKA_ERROR_KERNEL_FAILED = 6,
+  TROIKA_ERROR_DEVICE_LOST = 7,
+  TROIKA_ERROR_DRIVER_FAILED = 8
+};
+
+/// The message of this thread's latest failure, or "". It is valid until this thread's next failure.
+TROIKA_API const char* troika_last_error(void);
+/// The version of the library in use, as MAJOR.MINOR.PATCH.
+TROIKA_API const char* troika_version(void);
+
+// ---- Element types
+
+/// A complex type is named for its parts: C32 is a pair of F32.
+typedef int troika_type;
+enum {
+  TROIKA_TYPE_U8 = 0,
+  TROIKA_TYPE_I8 = 1,
+  TROIKA_TYPE_U16 = 2,
+  TROIKA_TYPE_I16 = 3,
+  TROIKA_TYPE_U32 = 4,
+  TROIKA_TYPE_I32 = 5,
+  TROIKA_TYPE_U64 = 6,
+  TROIKA_TYPE_I64 = 7,
+  TROIKA_TYPE_F16 = 8,
+  TROIKA_TYPE_BF16 = 9,
+  TROIKA_TYPE_F32 = 10,
+  TROIKA_TYPE_F64 = 11,
+  TROIKA_TYPE_C32 = 12,
+  TROIKA_TYPE_C64 = 13
+};
+
+TROIKA_API troika_status troika_type_get_size(troika_type type, size_t* bytes);
+/// A constant string such as "f32".
+TROIKA_API troika_status troika_type_get_name(troika_type type, const char** name);
+TROIKA_API troika_status troika_type_parse(const char* name, troika_type* type);
+
+// ---- Devices
+
+typedef int troika_backend;
+enum { TROIKA_BACKEND_CPU = 0, TROIKA_BACKEND_CUDA = 1, TROIKA_BACKEND_OPENCL = 2 };
+
+typedef int troika_device_kind;
+enum { TROIKA_DEVICE_KIND_CPU = 0, TROIKA_DEVICE_KIND_GPU = 1 };
+
+typedef struct troika_dim3 {
+  int64_t x, y, z;
+} troika_dim3;
+
+/// As troika::DeviceInfo. The strings are valid while the handle that gave them is.
+typedef struct troika_device_info {
+  size_t struct_size;
+  const char* id;  ///< What troika_device_open takes, such as "cuda:0".
+  const char* name;
+  const char* vendor;
+  const char* driver;
+  troika_backend backend;
+  troika_device_kind kind;
+  int compute_capability;
+  int units;
+  int warp_width;
+  int clock_mhz;
+  size_t memory_bytes;
+  size_t max_allocation_bytes;
+  size_t cache_bytes;
+  size_t max_shared_bytes;
+  size_t max_constant_bytes;
+  troika_dim3 max_block;
+  troika_dim3 max_grid;
+  int max_block_threads;
+  int max_cluster_blocks;
+  int has_f64;
+  int maps_host_memory;
+} troika_device_info;
+
+typedef struct troika_memory_limits {
+  size_t struct_size;
+  size_t total_bytes;  ///< Used plus idle bytes. SIZE_MAX by default.
+  size_t idle_bytes;   ///< Idle bytes kept for reuse. SIZE_MAX by default.
+} troika_memory_limits;
+TROIKA_API troika_status troika_memory_limits_init(troika_memory_limits* limits, size_t struct_size);
+
+typedef struct troika_memory_stats {
+  size_t struct_size;
+  size_t used_bytes;
+  size_t idle_bytes;
+  size_t peak_bytes;
+  uint64_t allocations;
+  uint64_t driver_allocations;
+} troika_memory_stats;
+
+/// Every device on this machine. Loads the drivers but creates no context.
+TROIKA_API troika_status troika_device_list_create(troika_device_list** list);
+TROIKA_API troika_status troika_device_list_get_count(const troika_device_list* list, size_t* count);
+TROIKA_API troika_status troika_device_list_get_info(const troika_device_list* list, size_t index,
+                                                     troika_device_info* info);
+/// Why a backend has no device, valid while `list` is; or null if it has one.
+TROIKA_API troika_status troika_device_list_get_reason(const troika_device_list* list, troika_backend backend,
+                                                       const char** reason);
+TROIKA_API void troika_device_list_release(troika_device_list* list);
+
+/// Opens "cpu", "cuda" or "opencl", each with an optional ":N", or "auto".
+TROIKA_API troika_status troika_device_open(const char* spec, troika_device** device);
+TROIKA_API troika_status troika_device_get_info(const troika_device* device, troika_device_info* info);
+/// Caps the CPU backend's threads; 0 lifts the cap.
+TROIKA_API troika_status troika_device_set_thread_limit(const troika_device* device, int threads);
+/// Null lifts both limits.
+TROIKA_API troika_status troika_device_set_memory_limits(const troika_device* device,
+                                                         const troika_memory_limits* limits);
+TROIKA_API troika_status troika_device_get_memory_limits(const troika_device* device,
+                                                         troika_memory_limits* limits);
+TROIKA_API troika_status troika_device_get_memory_stats(const troika_device* device,
+                                                        troika_memory_stats* stats);
+/// Returns all idle memory to the driver.
+TROIKA_API troika_status troika_device_trim(const troika_device* device);
+TROIKA_API void troika_device_release(troika_device* device);
+
+// ---- Buffers
+
+typedef struct troika_buffer_info {
+  size_t struct_size;
+  size_t bytes;
+  size_t alignment;
+} troika_buffer_info;
+
+/// Memory from the device's pool: a copy of `contents`, ready for every queue, or uninitialised if that is
+/// null.
+TROIKA_API troika_status troika_buffer_create(const troika_device* device, const void* contents, size_t bytes,
+                                              troika_buffer** buffer);
+TROIKA_API troika_status troika_buffer_get_info(const troika_buffer* buffer, troika_buffer_info* info);
+TROIKA_API troika_status troika_buffer_get_device(const troika_buffer* buffer, troika_device** device);
+TROIKA_API void troika_buffer_release(troika_buffer* buffer);
+
+/// Uninitialised host memory that the device can copy while the host goes on.
+TROIKA_API troika_status troika_pinned_buffer_create(const troika_device* device, size_t bytes,
+                                                     troika_pinned_buffer** buffer);
+/// Pins the caller's memory, which may be freed once the handle, and any graph that uses it, is released.
+TROIKA_API troika_status troika_pinned_buffer_register(const troika_device* device, void* memory,
+                                                       size_t bytes, troika_pinned_buffer** buffer);
+TROIKA_API troika_status troika_pinned_buffer_get_memory(const troika_pinned_buffer* buffer, void** memory,
+                                                         size_t* bytes);
+TROIKA_API void troika_pinned_buffer_release(troika_pinned_buffer* buffer);
+
+// ---- Arrays. Shapes list the outermost axis first, and strides and offsets count elements.
+
+enum { TROIKA_MAX_RANK = 8 };
+
+typedef struct troika_array_info {
+  size_t struct_size;
+  troika_type type;
+  int rank;
+  int64_t shape[TROIKA_MAX_RANK];
+  int64_t strides[TROIKA_MAX_RANK];
+  int64_t offset;
+  int64_t elements;
+  size_t bytes;  ///< The elements', without any gaps between them.
+  int is_contiguous;
+  int may_overlap_itself;  ///< As after a broadcast. Such an array cannot be an output.
+} troika_array_info;
+
+/// A new row-major array, uninitialised.
+TROIKA_API troika_status troika_array_create(const troika_device* device, troika_type type, int rank,
+                                             const int64_t* shape, troika_array** array);
+/// Any view that lies within `buffer`. Null strides mean row-major.
+TROIKA_API troika_status troika_array_view(const troika_buffer* buffer, troika_type type, int rank,
+                                           const int64_t* shape, const int64_t* strides, int64_t offset,
+                                           troika_array** array);
+TROIKA_API troika_status troika_array_get_info(const troika_array* array, troika_array_info* info);
+TROIKA_API troika_status troika_array_get_buffer(const troika_array* array, troika_buffer** buffer);
+TROIKA_API troika_status troika_array_may_overlap(const troika_array* first, const troika_array* second,
+                                                  int* overlap);
+TROIKA_API void troika_array_release(troika_array* array);
+
+// Views share their array's memory. Negative axes count from the last.
+
+/// Indices begin, begin + step, ... below end, along one axis.
+TROIKA_API troika_status troika_array_slice(const troika_array* array, int axis, int64_t begin, int64_t end,
+                                            int64_t step, troika_array** view);
+/// One index of an axis, which disappears.
+TROIKA_API troika_status troika_array_select(const troika_array* array, int axis, int64_t index,
+                                             troika_array** view);
+TROIKA_API troika_status troika_array_flip(const troika_array* array, int axis, troika_array** view);
+/// The last two axes swapped.
+TROIKA_API troika_status troika_array_transpose(const troika_array* array, troika_array** view);
+/// Axis i of the view is axis order[i] of the array.
+TROIKA_API troika_status troika_array_permute(const troika_array* array, int rank, const int* order,
+                                              troika_array** view);
+TROIKA_API troika_status troika_array_reshape(const troika_array* array, int rank, const int64_t* shape,
+                                              troika_array** view);
+TROIKA_API troika_status troika_array_broadcast(const troika_array* array, int rank, const int64_t* shape,
+                                                troika_array** view);
+
+// ---- Queues: asynchronous and in order. A failure in queued work is returned by the next call that waits.
+
+/// Rows of bytes in two buffers. A pitch is the distance between rows' starts; 0 means row_bytes.
+typedef struct troika_region {
+  size_t struct_size;
+  size_t row_bytes;
+  size_t rows;  ///< 1 by default.
+  size_t source_offset;
+  size_t source_pitch;
+  size_t target_offset;
+  size_t target_pitch;
+} troika_region;
+TROIKA_API troika_status troika_region_init(troika_region* region, size_t struct_size);
+
+TROIKA_API troika_status troika_queue_create(const troika_device* device, troika_queue** queue);
+TROIKA_API troika_status troika_queue_get_device(const troika_queue* queue, troika_device** device);
+/// An event that is done when everything queued so far is.
+TROIKA_API troika_status troika_queue_record(const troika_queue* queue, troika_event** event);
+/// Makes later work wait for `event`.
+TROIKA_API troika_status troika_queue_wait(const troika_queue* queue, const troika_event* event);
+/// Waits for everything queued so far.
+TROIKA_API troika_status troika_queue_finish(const troika_queue* queue);
+/// Uninitialised workspace for work on this queue alone.
+TROIKA_API troika_status troika_queue_scratch(const troika_queue* queue, size_t bytes,
+                                              troika_buffer** buffer);
+/// Keeps the buffer's memory from reuse until work that the caller put in the native queue is done.
+TROIKA_API troika_status troika_queue_keep_alive(const troika_queue* queue, const troika_buffer* buffer);
+/// Releasing the last handle waits for the queue's work.
+TROIKA_API void troika_queue_release(troika_queue* queue);
+
+// Transfers that wait. The host side is dense and row-major, and `bytes` is its size.
+
+TROIKA_API troika_status troika_queue_upload(const troika_queue* queue, const void* host, size_t bytes,
+                                             const troika_array* target);
+TROIKA_API troika_status troika_queue_download(const troika_queue* queue, const troika_array* source,
+                                               void* host, size_t bytes);
+TROIKA_API troika_status troika_queue_upload_bytes(const troika_queue* queue, const void* host, size_t bytes,
+                                                   const troika_buffer* target, size_t target_offset);
+TROIKA_API troika_status troika_queue_download_bytes(const troika_queue* queue, const troika_buffer* source,
+                                                     size_t source_offset, void* host, size_t bytes);
+
+// Transfers that do not wait. `host_offset` counts bytes, and `event` may be null.
+
+TROIKA_API troika_status troika_queue_upload_async(const troika_queue* queue,
+                                                   const troika_pinned_buffer* host, size_t host_offset,
+                                                   const troika_array* target, troika_event** event);
+TROIKA_API troika_status troika_queue_download_async(const troika_queue* queue, const troika_array* source,
+                                                     const troika_pinned_buffer* host, size_t host_offset,
+                                                     troika_event** event);
+
+/// A null region means all of `source`, to the start of `target`. One buffer may be on another device.
+TROIKA_API troika_status troika_queue_copy_bytes(const troika_queue* queue, const troika_buffer* source,
+                                                 const troika_buffer* target, const troika_region* region);
+TROIKA_API troika_status troika_queue_fill_bytes(const troika_queue* queue, uint8_t value,
+                                                 const troika_buffer* target, size_t target_offset,
+                                                 size_t bytes);
+
+// ---- Events. If the work before one failed, the functions that poll or wait return that failure.
+
+/// `message` is "" with TROIKA_OK, and valid during the call.
+typedef void (*troika_event_callback)(troika_status status, const char* message, void* user_data);
+
+TROIKA_API troika_status troika_event_is_done(const troika_event* event, int* done);
+TROIKA_API troika_status troika_event_wait(const troika_event* event);
+TROIKA_API troika_status troika_event_wait_for(const troika_event* event, double seconds, int* done);
+/// Calls `callback` once, on a thread of Troika's, after the queue has passed the event or failed.
+TROIKA_API troika_status troika_event_on_done(const troika_event* event, troika_event_callback callback,
+                                              void* user_data);
+/// The time between two events of one device, by the device's clock. Waits for both.
+TROIKA_API troika_status troika_event_seconds_between(const troika_event* start, const troika_event* end,
+                                                      double* seconds);
+TROIKA_API void troika_event_release(troika_event* event);
+
+// ---- Graphs
+
+/// Puts work on `queue`, which notes it instead of running it, and is Troika's to release.
+typedef troika_status (*troika_graph_recorder)(const troika_queue* queue, void* user_data);
+
+/// Calls `recorder` once. If that returns a failure, so does this.
+TROIKA_API troika_status troika_graph_create(const troika_device* device, troika_graph_recorder recorder,
+                                             void* user_data, troika_graph** graph);
+/// The launches, copies and fills recorded.
+TROIKA_API troika_status troika_graph_get_count(const troika_graph* graph, size_t* count);
+TROIKA_API void troika_graph_release(troika_graph* graph);
+TROIKA_API troika_status troika_queue_replay(const troika_queue* queue, const troika_graph* graph);
+
+// ---- Programs and kernels
+
+typedef int troika_argument_kind;
+enum { TROIKA_ARGUMENT_VALUE = 1, TROIKA_ARGUMENT_BUFFER = 2, TROIKA_ARGUMENT_PINNED_BUFFER = 3 };
+
+/// One argument of a launch, which copies it.
+typedef struct troika_argument {
+  troika_argument_kind kind;
+  const void* pointer;  ///< The value's address, or the handle.
+  size_t bytes;         ///< The value's size; unused for a handle.
+} troika_argument;
+
+/// What a CPU kernel declares for one argument. Either kind of buffer takes both.
+typedef struct troika_parameter {
+  troika_argument_kind kind;
+  size_t bytes;  ///< The value's size; unused for a buffer.
+} troika_parameter;
+
+/// Where one call of a CPU kernel stands in its launch.
+typedef struct troika_block {
+  size_t struct_size;
+  troika_dim3 index;  ///< This block, counted from 0.
+  troika_dim3 grid;
+  troika_dim3 size;  ///< The launch's block. The kernel loops over these "threads" itself, or ignores them.
+  void* shared;      ///< Uninitialised memory, aligned to 128 bytes, that this call alone uses.
+  size_t shared_bytes;
+} troika_block;
+
+/// Called once a block, from many threads at once. arguments[i] is the address of a buffer's memory, or of a
+/// value, which is read-only. Any result but 0 gives TROIKA_ERROR_KERNEL_FAILED at the queue's next wait.
+typedef int (*troika_cpu_function)(const troika_block* block, void* const* arguments, void* user_data);
+
+typedef struct troika_cpu_kernel {
+  const char* name;
+  troika_cpu_function function;
+  size_t parameter_count;
+  const troika_parameter* parameters;
+  void* user_data;  ///< What it points at must outlive the kernel's launches.
+} troika_cpu_kernel;
+
+/// The same kernels written for each backend. Any part may be null; a program keeps no pointer to one.
+typedef struct troika_program_source {
+  size_t struct_size;
+  const char* name;    ///< Stands for the source in error messages.
+  const char* cuda;    ///< CUDA C++. Kernels are `extern "C" __global__`.
+  const char* opencl;  ///< OpenCL C.
+  size_t cpu_kernel_count;
+  const troika_cpu_kernel* cpu_kernels;
+  const void* cuda_binary;  ///< PTX text, a cubin or a fatbin, in place of `cuda`.
+  size_t cuda_binary_bytes;
+  size_t define_count;
+  const char* const* defines;  ///< "NAME=VALUE", or "NAME" for 1, for both compilers.
+  size_t cuda_option_count;
+  const char* const* cuda_options;
+  size_t opencl_option_count;
+  const char* const* opencl_options;
+} troika_program_source;
+TROIKA_API troika_status troika_program_source_init(troika_program_source* source, size_t struct_size);
+
+typedef struct troika_program_info {
+  size_t struct_size;
+  int from_cache;  ///< Whether the code came from the program cache, with no compiler run.
+} troika_program_info;
+
+/// As troika::KernelInfo. The name is valid while the handle that gave it is.
+typedef struct troika_kernel_info {
+  size_t struct_size;
+  const char* name;
+  int max_block_threads;
+  int registers;  ///< -1 where the backend does not know.
+  size_t static_shared_bytes;
+  int64_t spill_bytes;  ///< -1 where the backend does not know.
+} troika_kernel_info;
+
+/// As troika::Launch. Every extent is 1 by default.
+typedef struct troika_launch {
+  size_t struct_size;
+  troika_dim3 grid;  ///< Counted in blocks on every backend.
+  troika_dim3 block;
+  size_t shared_bytes;
+  troika_dim3 cluster;
+} troika_launch;
+TROIKA_API troika_status troika_launch_init(troika_launch* launch, size_t struct_size);
+
+/// Compiles the device's part of the source. After a compile error, troika_last_error holds the log.
+TROIKA_API troika_status troika_program_create(const troika_device* device,
+                                               const troika_program_source* source, troika_program** program);
+TROIKA_API troika_status troika_program_get_info(const troika_program* program, troika_program_info* info);
+TROIKA_API troika_status troika_program_get_kernel(const troika_program* program, const char* name,
+                                                   troika_kernel** kernel);
+/// A `__constant__` or `__device__` variable of a CUDA program.
+TROIKA_API troika_status troika_program_get_variable(const troika_program* program, const char* name,
+                                                     troika_buffer** buffer);
+/// Gives the compiled code's size and, unless `binary` is null, copies the code there.
+TROIKA_API troika_status troika_program_get_binary(const troika_program* program, void* binary,
+                                                   size_t capacity, size_t* bytes);
+TROIKA_API void troika_program_release(troika_program* program);
+
+TROIKA_API troika_status troika_kernel_get_info(const troika_kernel* kernel, troika_kernel_info* info);
+TROIKA_API void troika_kernel_release(troika_kernel* kernel);
+
+/// A null launch is one block of one thread.
+TROIKA_API troika_status troika_queue_launch(const troika_queue* queue, const troika_kernel* kernel,
+                                             const troika_launch* launch, size_t argument_count,
+                                             const troika_argument* arguments);
+
+// ---- Tracing
+
+/// Names the host's time from here until this thread releases the range: in the file that TROIKA_TRACE names
+/// and, on a CUDA queue, as an NVTX range. Release nested ranges in reverse order.
+TROIKA_API troika_status troika_trace_range_create(const troika_queue* queue, const char* name,
+                                                   troika_trace_range** range);
+TROIKA_API void troika_trace_range_release(troika_trace_range* range);
+
+// ---- The host's own resources. troika/interop/*.hpp say how long each must live, and how long Troika's do.
+
+/// `stream` is a cudaStream_t or CUstream; null is the default stream of this thread's current context.
+TROIKA_API troika_status troika_cuda_borrow_stream(void* stream, troika_queue** queue);
+TROIKA_API troika_status troika_cuda_borrow_memory(const troika_device* device, void* pointer, size_t bytes,
+                                                   troika_buffer** buffer);
+TROIKA_API troika_status troika_cuda_get_context(const troika_device* device, void** context);
+TROIKA_API troika_status troika_cuda_get_stream(const troika_queue* queue, void** stream);
+TROIKA_API troika_status troika_cuda_get_pointer(const troika_buffer* buffer, void** pointer);
+
+/// Here the void pointers are a cl_context, a cl_device_id, a cl_command_queue and a cl_mem.
+TROIKA_API troika_status troika_opencl_borrow_context(void* context, void* device_id, troika_device** device);
+TROIKA_API troika_status troika_opencl_borrow_queue(void* command_queue, troika_queue** queue);
+TROIKA_API troika_status troika_opencl_borrow_memory(const troika_device* device, void* memory,
+                                                     troika_buffer** buffer);
+TROIKA_API troika_status troika_opencl_get_context(const troika_device* device, void** context);
+TROIKA_API troika_status troika_opencl_get_device(const troika_device* device, void** device_id);
+TROIKA_API troika_status troika_opencl_get_queue(const troika_queue* queue, void** command_queue);
+TROIKA_API troika_status troika_opencl_get_memory(const troika_buffer* buffer, void** memory);
+
+/// These are for the CPU backend.
+TROIKA_API troika_status troika_host_borrow_memory(const troika_device* device, void* pointer, size_t bytes,
+                                                   troika_buffer** buffer);
+TROIKA_API troika_status troika_host_get_pointer(const troika_buffer* buffer, void** pointer);
+
+/// `arena` is the address of a tbb::task_arena. Troika's is valid until the device closes or its thread limit
+/// is set.
+TROIKA_API troika_status troika_tbb_borrow_arena(void* arena, troika_device** device);
+TROIKA_API troika_status troika_tbb_get_arena(const troika_device* device, void** arena);
+
+// ---- Operations. Each queues its work and returns. Null options mean the defaults.
+
+/// Copies between any views, broadcasting the source and converting to the target's type.
+TROIKA_API troika_status troika_copy(const troika_queue* queue, const troika_array* source,
+                                     const troika_array* target);
+/// Sets every element to the number at `value`, converted. `type` is that number's: any but F16 and BF16.
+TROIKA_API troika_status troika_fill(const troika_queue* queue, troika_type type, const void* value,
+                                     const troika_array* target);
+
+typedef struct troika_matmul_options {
+  size_t struct_size;
+  double alpha;  ///< 1 by default.
+  double beta;   ///< 0 by default, at which `c` is never read.
+} troika_matmul_options;
+TROIKA_API troika_status troika_matmul_options_init(troika_matmul_options* options, size_t struct_size);
+
+/// c = alpha * a * b + beta * c.
+TROIKA_API troika_status troika_matmul(const troika_queue* queue, const troika_array* a,
+                                       const troika_array* b, const troika_array* c,
+                                       const troika_matmul_options* options);
+
+typedef int troika_reduce_op;
+enum { TROIKA_REDUCE_SUM = 0, TROIKA_REDUCE_MIN = 1, TROIKA_REDUCE_MAX = 2 };
+
+typedef struct troika_reduce_options {
+  size_t struct_size;
+  troika_reduce_op op;  ///< The sum by default.
+} troika_reduce_options;
+TROIKA_API troika_status troika_reduce_options_init(troika_reduce_options* options, size_t struct_size);
+
+/// Reduces every element of `input` into `output`, an array of one element.
+TROIKA_API troika_status troika_reduce(const troika_queue* queue, const troika_array* input,
+                                       const troika_array* output, const troika_reduce_options* options);
+
+typedef struct troika_fft_options {
+  size_t struct_size;
+  int inverse;     ///< The inverse is scaled by 1/n and the forward transform is not.
+  int axis_count;  ///< None means the last axis.
+  int axes[TROIKA_MAX_RANK];
+} troika_fft_options;
+TROIKA_API troika_status troika_fft_options_init(troika_fft_options* options, size_t struct_size);
+
+/// The discrete Fourier transform along the chosen axes. The others are a batch.
+TROIKA_API troika_status troika_fft(const troika_queue* queue, const troika_array* input,
+                                    const troika_array* output, const troika_fft_options* options);
+
+/// The weights are row-major, and valid while the handle that gave them is.
+typedef struct troika_filter_info {
+  size_t struct_size;
+  int64_t rows;
+  int64_t columns;
+  const double* weights;
+} troika_filter_info;
+
+/// A copy of the row-major `weights`. A filter serves any device.
+TROIKA_API troika_status troika_filter_create(int64_t rows, int64_t columns, const double* weights,
+                                              troika_filter** filter);
+TROIKA_API troika_status troika_filter_gaussian(double sigma, troika_filter** filter);
+TROIKA_API troika_status troika_filter_box(int64_t side, troika_filter** filter);
+TROIKA_API troika_status troika_filter_sobel_x(troika_filter** filter);
+TROIKA_API troika_status troika_filter_sobel_y(troika_filter** filter);
+TROIKA_API troika_status troika_filter_sharpen(troika_filter** filter);
+TROIKA_API troika_status troika_filter_get_info(const troika_filter* filter, troika_filter_info* info);
+TROIKA_API void troika_filter_release(troika_filter* filter);
+
+/// What lies outside the image, by scipy.ndimage's names.
+typedef int troika_border;
+enum {
+  TROIKA_BORDER_REFLECT = 0,
+  TROIKA_BORDER_CONSTANT = 1,
+  TROIKA_BORDER_NEAREST = 2,
+  TROIKA_BORDER_MIRROR = 3,
+  TROIKA_BORDER_WRAP = 4
+};
+
+typedef struct troika_convolve_options {
+  size_t struct_size;
+  troika_border border;  ///< TROIKA_BORDER_REFLECT by default.
+  int correlate;         ///< Leaves the filter unflipped.
+  double border_value;   ///< For TROIKA_BORDER_CONSTANT.
+} troika_convolve_options;
+TROIKA_API troika_status troika_convolve_options_init(troika_convolve_options* options, size_t struct_size);
+
+/// scipy.ndimage.convolve of an image, (rows, columns) or (rows, columns, channels).
+TROIKA_API troika_status troika_convolve(const troika_queue* queue, const troika_array* image,
+                                         const troika_filter* filter, const troika_array* output,
+                                         const troika_convolve_options* options);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif  // TROIKA_TROIKA_H

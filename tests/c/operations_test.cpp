@@ -1,0 +1,133 @@
+// That every option reaches its operation. tests/kernels checks the arithmetic.
+#include <complex>
+
+#include "tests/c/support.hpp"
+
+namespace troika::test {
+namespace {
+
+using Complexes = std::vector<std::complex<float>>;
+
+class COperations : public CDeviceTest {
+ protected:
+  template <typename T>
+  void expect_filled_with(troika_type type, T value) {
+    troika_array* target = upload(std::vector<T>(2), {2});
+    TROIKA_EXPECT_OK(troika_fill(c_queue, type, &value, target));
+    EXPECT_EQ(download<T>(target), std::vector<T>(2, value));
+  }
+};
+TROIKA_ON_EVERY_DEVICE(COperations);
+
+TEST_P(COperations, CopyConverts) {
+  troika_array* target = upload<std::uint8_t>({9, 9, 9}, {3});
+  TROIKA_EXPECT_OK(troika_copy(c_queue, upload({-1, 2.6F, 300}, {3}), target));
+  EXPECT_EQ(download<std::uint8_t>(target), (std::vector<std::uint8_t>{0, 3, 255}));
+}
+
+TEST_P(COperations, FillTakesItsValueExactly) {
+  expect_filled_with<std::uint8_t>(TROIKA_TYPE_U8, 200);
+  expect_filled_with<std::int8_t>(TROIKA_TYPE_I8, -100);
+  expect_filled_with<std::uint16_t>(TROIKA_TYPE_U16, 60001);
+  expect_filled_with<std::int16_t>(TROIKA_TYPE_I16, -30001);
+  expect_filled_with<std::uint32_t>(TROIKA_TYPE_U32, UINT32_MAX - 1);
+  expect_filled_with<std::int32_t>(TROIKA_TYPE_I32, INT32_MIN + 1);
+  expect_filled_with<std::uint64_t>(TROIKA_TYPE_U64, UINT64_MAX - 1);
+  expect_filled_with<std::int64_t>(TROIKA_TYPE_I64, INT64_MIN + 1);
+  expect_filled_with(TROIKA_TYPE_F32, 0.1F);
+  expect_filled_with(TROIKA_TYPE_F64, 0.1);
+  expect_filled_with(TROIKA_TYPE_C32, std::complex{0.1F, -2.0F});
+  expect_filled_with(TROIKA_TYPE_C64, std::complex{0.1, -2.0});
+
+  troika_array* target = upload({0}, {1});
+  const int value = 5;
+  TROIKA_EXPECT_OK(troika_fill(c_queue, TROIKA_TYPE_I32, &value, target));
+  EXPECT_EQ(download(target), Floats{5});
+  EXPECT_TRUE(
+      returned(troika_fill(c_queue, TROIKA_TYPE_F16, &value, target), TROIKA_ERROR_UNSUPPORTED, "as f32"));
+}
+
+TEST_P(COperations, Matmul) {
+  troika_array* a = upload({1, 2, 3, 4, 5, 6}, {2, 3});
+  troika_array* b = upload({1, 10, 100}, {3});
+  troika_array* c = upload({-1, -1}, {2});
+  TROIKA_EXPECT_OK(troika_matmul(c_queue, a, b, c, nullptr));
+  EXPECT_EQ(download(c), (Floats{321, 654}));
+  troika_matmul_options options = defaults(troika_matmul_options_init);
+  options.alpha = 3;
+  options.beta = -1;
+  TROIKA_EXPECT_OK(troika_matmul(c_queue, a, b, c, &options));
+  EXPECT_EQ(download(c), (Floats{642, 1308}));
+  EXPECT_TRUE(refused(troika_matmul(c_queue, a, a, c, nullptr), "(2, 3)"));
+}
+
+TEST_P(COperations, Reduce) {
+  troika_array* input = upload({4, -2, 7}, {3});
+  troika_array* output = upload({0}, {});
+  TROIKA_EXPECT_OK(troika_reduce(c_queue, input, output, nullptr));
+  EXPECT_EQ(download(output), Floats{9});
+  troika_reduce_options options = defaults(troika_reduce_options_init);
+  options.op = TROIKA_REDUCE_MIN;
+  TROIKA_EXPECT_OK(troika_reduce(c_queue, input, output, &options));
+  EXPECT_EQ(download(output), Floats{-2});
+  options.op = 99;
+  EXPECT_TRUE(refused(troika_reduce(c_queue, input, output, &options), "`op` is 99"));
+}
+
+TEST_P(COperations, Fft) {
+  troika_array* input = upload(Complexes{1, 2, 4, 8}, {2, 2});
+  troika_array* output = upload(Complexes(4), {2, 2});
+  TROIKA_EXPECT_OK(troika_fft(c_queue, input, output, nullptr));
+  EXPECT_EQ(download<std::complex<float>>(output), (Complexes{3, -1, 12, -4}));
+  troika_fft_options options = defaults(troika_fft_options_init);
+  options.inverse = 1;
+  options.axis_count = 1;
+  options.axes[0] = -2;
+  TROIKA_EXPECT_OK(troika_fft(c_queue, input, output, &options));
+  EXPECT_EQ(download<std::complex<float>>(output), (Complexes{2.5, 5, -1.5, -3}));
+  options.axis_count = 9;
+  EXPECT_TRUE(refused(troika_fft(c_queue, input, output, &options), "`axes` has 9 axes"));
+}
+
+TEST_P(COperations, Convolve) {
+  const double weights[] = {1, 10, 100};
+  troika_filter* filter = make(troika_filter_release, troika_filter_create, 1, 3, weights);
+  troika_array* image = upload({1, 2, 3}, {1, 3});
+  troika_array* output = upload({0, 0, 0}, {1, 3});
+  TROIKA_EXPECT_OK(troika_convolve(c_queue, image, filter, output, nullptr));
+  EXPECT_EQ(download(output), (Floats{112, 123, 233}));
+  troika_convolve_options options = defaults(troika_convolve_options_init);
+  options.border = TROIKA_BORDER_CONSTANT;
+  options.border_value = 9;
+  options.correlate = 1;
+  TROIKA_EXPECT_OK(troika_convolve(c_queue, image, filter, output, &options));
+  EXPECT_EQ(download(output), (Floats{219, 321, 932}));
+  options.border = -1;
+  EXPECT_TRUE(refused(troika_convolve(c_queue, image, filter, output, &options), "`border` is -1"));
+}
+
+class CFilters : public CDeviceTest {
+ protected:
+  template <typename... Args>
+  troika_filter_info described(Args... arguments) {
+    return info_of(troika_filter_get_info, make(troika_filter_release, arguments...));
+  }
+};
+TROIKA_ON_BACKEND(CFilters, Backend::cpu);
+
+TEST_P(CFilters, AreThoseNamed) {
+  EXPECT_EQ(described(troika_filter_gaussian, 1.0).rows, 9);
+  EXPECT_EQ(described(troika_filter_box, 2).weights[3], 0.25);
+  EXPECT_EQ(described(troika_filter_sobel_x).weights[3], 2);
+  EXPECT_EQ(described(troika_filter_sobel_y).weights[1], 2);
+  EXPECT_EQ(described(troika_filter_sharpen).weights[4], 5);
+  const double weights[] = {1, 2};
+  EXPECT_EQ(described(troika_filter_create, 1, 2, weights).columns, 2);
+
+  troika_filter* filter = nullptr;
+  EXPECT_TRUE(refused(troika_filter_create(1, 2, nullptr, &filter), "`weights` is null"));
+  EXPECT_TRUE(refused(troika_filter_create(-1, 2, weights, &filter), "-1"));
+}
+
+}  // namespace
+}  // namespace troika::test
