@@ -12,5 +12,7 @@ add_subdirectory(bench)
 add_subdirectory(kernels)
 add_subdirectory(io)
 add_subdirectory(cli)
+add_subdirectory(c)
+add_subdirectory(examples)
 
 add_test(NAME suite COMMAND troika-tests)

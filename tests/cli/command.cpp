@@ -21,8 +21,9 @@ std::string shell_word(const std::string& text) {
   return word + "'";
 }
 
-Outcome run_troika(const Folder& folder, const std::string& arguments, const std::string& before) {
-  const std::string command = std::filesystem::read_symlink("/proc/self/exe").replace_filename("troika");
+Outcome run_program(const std::string& program, const Folder& folder, const std::string& arguments,
+                    const std::string& before) {
+  const std::string command = std::filesystem::read_symlink("/proc/self/exe").replace_filename(program);
   const Folder streams;
   const std::string script = "exec </dev/null >" + shell_word(streams.path("out")) + " 2>" +
                              shell_word(streams.path("err")) + "; unset TROIKA_BACKEND; cd " +

@@ -17,8 +17,14 @@ struct Outcome {
 /// `text` quoted for the shell.
 std::string shell_word(const std::string& text);
 
-/// Runs `BEFORE troika ARGUMENTS` with sh in `folder`. The command is the one beside this executable.
-Outcome run_troika(const Folder& folder, const std::string& arguments, const std::string& before = "");
+/// Runs `BEFORE PROGRAM ARGUMENTS` with sh in `folder`. The program is the one beside this executable.
+Outcome run_program(const std::string& program, const Folder& folder, const std::string& arguments,
+                    const std::string& before = "");
+
+inline Outcome run_troika(const Folder& folder, const std::string& arguments,
+                          const std::string& before = "") {
+  return run_program("troika", folder, arguments, before);
+}
 
 /// For EXPECT_TRUE: status 0, with exactly this on standard output.
 testing::AssertionResult prints(const Outcome& outcome, std::string_view out);
