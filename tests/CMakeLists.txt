@@ -10,9 +10,18 @@ target_link_libraries(troika-tests PRIVATE troika::troika troika_reference fmt::
 
 add_subdirectory(bench)
 add_subdirectory(kernels)
+add_subdirectory(runtime)
 add_subdirectory(io)
 add_subdirectory(cli)
 add_subdirectory(c)
 add_subdirectory(examples)
 
 add_test(NAME suite COMMAND troika-tests)
+
+# The GPU-shaped OpenCL kernels, on whatever OpenCL device there is.
+add_test(NAME opencl-gpu-shaped COMMAND troika-tests
+  --gtest_filter=Convolve.*/opencl*:Copy.*/opencl*:Fft.*/opencl*:Matmul.*/opencl*:Reduce.*/opencl*)
+
+set(cache TROIKA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/program-cache)
+set_tests_properties(suite PROPERTIES ENVIRONMENT "${cache}")
+set_tests_properties(opencl-gpu-shaped PROPERTIES ENVIRONMENT "${cache};TROIKA_OPENCL_KIND=gpu")

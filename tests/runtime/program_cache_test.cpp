@@ -1,0 +1,145 @@
+#include <deque>
+#include <fstream>
+
+#include "tests/runtime/support/child.hpp"
+#include "tests/runtime/support/fixture.hpp"
+#include "troika/reduce.hpp"
+
+namespace troika::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> files_in(const fs::path& folder) {
+  return {fs::directory_iterator{folder}, fs::directory_iterator{}};
+}
+
+/// Each test starts with an empty cache.
+class ProgramCache : public CompilerTest {
+ protected:
+  void SetUp() override {
+    CompilerTest::SetUp();
+    if (!in_child()) chosen_.emplace("TROIKA_CACHE_DIR", folder().string());
+  }
+
+  /// Builds and runs a program, and says whether it came from the cache.
+  bool hits(const ProgramSource& source = storing("7"), int answer = 7) {
+    const Program program{device(), source};
+    EXPECT_EQ(answer_of(queue(), program), answer);
+    return program.from_cache();
+  }
+
+ private:
+  std::optional<ScopedVariable> chosen_;
+  ScopedVariable default_limit_{"TROIKA_CACHE_MIB", {}};
+};
+TROIKA_ON_EVERY_DEVICE(ProgramCache);
+
+TEST_P(ProgramCache, ServesTheSecondBuildWithItsSignatures) {
+  EXPECT_FALSE(hits());
+  EXPECT_TRUE(hits());
+  EXPECT_EQ(files_in(folder()).size(), 1U);
+  const Kernel cached = Program{device(), storing("7")}.kernel("answer");
+  EXPECT_TRUE(refuses("takes 1 argument", [&] { queue().launch(cached, {}); }));
+  EXPECT_TRUE(refuses("argument 1", [&] { queue().launch(cached, {}, 1); }));
+}
+
+TEST_P(ProgramCache, IsKeyedBySourceDefinesAndOptions) {
+  ProgramSource source = storing("A + B");
+  source.defines = {{"A", "1"}};
+  source.cuda_options = source.opencl_options = {"-DB=10"};
+  EXPECT_FALSE(hits(source, 11));
+  source.defines = {{"A", "2"}};
+  EXPECT_FALSE(hits(source, 12));
+  source.cuda_options = source.opencl_options = {"-DB=20"};
+  EXPECT_FALSE(hits(source, 22));
+  EXPECT_TRUE(hits(source, 22));
+  source.cuda = storing("A * B").cuda;
+  source.opencl = storing("A * B").opencl;
+  EXPECT_FALSE(hits(source, 40));
+}
+
+TEST_P(ProgramCache, PassesOverSourceThatIncludesFiles) {
+  std::ofstream{folder() / "value.h"} << "7\n";
+  ProgramSource source = storing("\n# include \"value.h\"\n");
+  source.cuda_options = source.opencl_options = {"-I" + folder().string()};
+  EXPECT_FALSE(hits(source));
+  EXPECT_EQ(files_in(folder()).size(), 1U);
+}
+
+TEST_P(ProgramCache, ReplacesDamagedEntries) {
+  EXPECT_FALSE(hits());
+  const fs::path entry = files_in(folder()).at(0);
+  for (const std::uintmax_t bytes : {std::uintmax_t{0}, fs::file_size(entry) - 1}) {
+    fs::resize_file(entry, bytes);
+    EXPECT_FALSE(hits()) << "cut to " << bytes;
+  }
+  for (const std::streamoff at : {0L, static_cast<std::streamoff>(fs::file_size(entry)) - 20}) {
+    std::fstream{entry}.seekp(at) << "damage";
+    EXPECT_FALSE(hits()) << "overwritten at " << at;
+  }
+  EXPECT_TRUE(hits());
+}
+
+TEST_P(ProgramCache, DropsTheOldestEntriesBeyondItsLimitAndNothingElse) {
+  const ScopedVariable limit{"TROIKA_CACHE_MIB", "1"};
+  const auto add_file = [&](const char* name, int hours_old) {
+    const fs::path path = folder() / name;
+    std::ofstream{path} << std::string(600 << 10, 'x');
+    fs::last_write_time(path, fs::file_time_type::clock::now() - std::chrono::hours{hours_old});
+    return path;
+  };
+  const fs::path newer = add_file("a.troika-program", 1);
+  const fs::path older = add_file("b.troika-program", 2);
+  const fs::path foreign = add_file("notes.txt", 3);
+  EXPECT_FALSE(hits());
+  EXPECT_TRUE(hits());
+  EXPECT_TRUE(fs::exists(newer));
+  EXPECT_FALSE(fs::exists(older));
+  EXPECT_TRUE(fs::exists(foreign));
+}
+
+TEST_P(ProgramCache, CanBeTurnedOff) {
+  const ScopedVariable limit{"TROIKA_CACHE_MIB", "0"};
+  EXPECT_FALSE(hits());
+  EXPECT_TRUE(fs::is_empty(folder()));
+}
+
+TEST_P(ProgramCache, LiesUnderXdgOrElseHome) {
+  const ScopedVariable chosen{"TROIKA_CACHE_DIR", {}};
+  const ScopedVariable home{"HOME", folder().string()};
+  for (const auto& [xdg, expected] : {std::pair{folder() / "xdg", "xdg/troika"}, {"", ".cache/troika"}}) {
+    const ScopedVariable variable{"XDG_CACHE_HOME", xdg.string()};
+    EXPECT_FALSE(hits());
+    EXPECT_EQ(files_in(folder() / expected).size(), 1U);
+  }
+}
+
+TEST_P(ProgramCache, IsDoneWithoutIfItCannotBeWritten) {
+  // Permissions would not stop root; a file in the way stops anyone.
+  std::ofstream{folder() / "file"} << "x";
+  const ScopedVariable chosen{"TROIKA_CACHE_DIR", (folder() / "file" / "cache").string()};
+  EXPECT_FALSE(hits());
+  EXPECT_FALSE(hits());
+}
+
+TEST_P(ProgramCache, SurvivesSixteenProcessesAtOnce) {
+  if (in_child()) {
+    const Queue own{open_device(GetParam())};
+    EXPECT_EQ(answer_of(own, Program{own.device(), storing("7")}), 7);
+    const Array sum{own.device(), Type::f32, {}};
+    reduce(own, own.upload(std::vector<float>{1, 2, 3}), sum);
+    EXPECT_EQ(own.download<float>(sum)[0], 6);
+    return;
+  }
+  for (const Child& child : std::deque<Child>(16)) child.expect_success();
+  EXPECT_TRUE(hits());
+  const std::vector<fs::path> entries = files_in(folder());
+  for (const fs::path& entry : entries) fs::resize_file(entry, fs::file_size(entry) / 2);
+  for (const Child& child : std::deque<Child>(2)) child.expect_success();
+  EXPECT_TRUE(hits());
+  EXPECT_EQ(files_in(folder()).size(), entries.size());
+}
+
+}  // namespace
+}  // namespace troika::test

@@ -1,0 +1,38 @@
+#include "tests/runtime/support/operations.hpp"
+
+#include "troika/convolve.hpp"
+#include "troika/copy.hpp"
+#include "troika/fft.hpp"
+#include "troika/matmul.hpp"
+#include "troika/reduce.hpp"
+
+namespace troika::test {
+
+std::vector<Operation> built_in_operations(const Queue& queue) {
+  std::vector<Operation> operations;
+  const auto add = [&](const char* name, Type type, const Shape& from, const Shape& to, const auto& call) {
+    const Array input{queue.device(), type, from};
+    const Array output{queue.device(), type, to};
+    std::vector<float> values(input.size_bytes() / sizeof(float));
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i % 13);
+    queue.upload(values, input.buffer());
+    operations.push_back({name, input, output, [=](const Queue& on) { call(on, input, output); }});
+  };
+  add("copy", Type::f32, {33, 20}, {20, 33},
+      [](const Queue& on, const Array& in, const Array& out) { copy(on, in.transposed(), out); });
+  add("fill", Type::f32, {1}, {100},
+      [](const Queue& on, const Array&, const Array& out) { fill(on, 1.5, out); });
+  add("matmul", Type::f32, {70, 300}, {70, 70},
+      [](const Queue& on, const Array& in, const Array& out) { matmul(on, in, in.transposed(), out); });
+  add("reduce", Type::f32, {1 << 19}, {},
+      [](const Queue& on, const Array& in, const Array& out) { reduce(on, in, out); });
+  add("fft", Type::c32, {1 << 15}, {1 << 15},
+      [](const Queue& on, const Array& in, const Array& out) { fft(on, in, out); });
+  add("convolve", Type::f32, {40, 50}, {40, 50},
+      [filter = Filter::gaussian(1)](const Queue& on, const Array& in, const Array& out) {
+        convolve(on, in, filter, out);
+      });
+  return operations;
+}
+
+}  // namespace troika::test
