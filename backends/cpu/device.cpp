@@ -27,11 +27,10 @@ void SharedMemory::clear() {
   idle_.clear();
 }
 
-CpuDevice::CpuDevice(DeviceInfo info, tbb::task_arena* borrowed)
+CpuDevice::CpuDevice(DeviceInfo info, std::shared_ptr<Arena> borrowed)
     : Device{std::move(info)},
       is_borrowed_{borrowed != nullptr},
-      arena_{is_borrowed_ ? std::shared_ptr<tbb::task_arena>{borrowed, [](tbb::task_arena*) {}}
-                          : std::make_shared<tbb::task_arena>(this->info().units)} {}
+      arena_{is_borrowed_ ? std::move(borrowed) : std::make_shared<Arena>(this->info().units)} {}
 
 Memory CpuDevice::allocate(std::size_t bytes) {
   const std::shared_ptr<std::byte> memory = allocate_host_memory(bytes);
@@ -44,14 +43,13 @@ Memory CpuDevice::register_host(std::span<std::byte> memory) {
 
 bool CpuDevice::set_thread_limit(int threads) {
   if (is_borrowed_) return false;
-  auto arena =
-      std::make_shared<tbb::task_arena>(threads == 0 ? info().units : std::min(threads, info().units));
+  auto arena = std::make_shared<Arena>(threads == 0 ? info().units : std::min(threads, info().units));
   const std::lock_guard lock{mutex_};
   arena_.swap(arena);
   return true;
 }
 
-std::shared_ptr<tbb::task_arena> CpuDevice::arena() const {
+std::shared_ptr<Arena> CpuDevice::arena() const {
   const std::lock_guard lock{mutex_};
   return arena_;
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <oneapi/tbb/task_arena.h>
-
 #include <memory>
 #include <mutex>
 #include <vector>
 
+#include "backends/cpu/arena.hpp"
 #include "core/backend.hpp"
 
 namespace troika::backend::cpu {
@@ -35,7 +34,7 @@ class CpuDevice final : public Device {
   static constexpr Backend backend = Backend::cpu;
 
   /// Runs in an arena of its own, or else in the one given.
-  explicit CpuDevice(DeviceInfo info, tbb::task_arena* borrowed = nullptr);
+  explicit CpuDevice(DeviceInfo info, std::shared_ptr<Arena> borrowed = nullptr);
 
   Memory allocate(std::size_t bytes) override;
   Memory allocate_pinned(std::size_t bytes) override { return allocate(bytes); }
@@ -45,13 +44,13 @@ class CpuDevice final : public Device {
   std::unique_ptr<Program> build(const ProgramSource& source) override;
   bool set_thread_limit(int threads) override;
 
-  [[nodiscard]] std::shared_ptr<tbb::task_arena> arena() const;
+  [[nodiscard]] std::shared_ptr<Arena> arena() const;
   [[nodiscard]] SharedMemory& shared_memory() { return shared_memory_; }
 
  private:
   bool is_borrowed_;
   mutable std::mutex mutex_;
-  std::shared_ptr<tbb::task_arena> arena_;
+  std::shared_ptr<Arena> arena_;
   SharedMemory shared_memory_;
 };
 

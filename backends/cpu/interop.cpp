@@ -10,15 +10,18 @@ namespace troika {
 using backend::cpu::CpuDevice;
 
 Device borrow_tbb_arena(tbb::task_arena& arena) {
+  // It waits for a slot, so it must not happen under share_device's lock.
+  const auto borrowed = backend::cpu::Arena::borrow(arena);
   return detail::share_device(fmt::format("cpu arena {}", fmt::ptr(&arena)), [&] {
     DeviceInfo info = backend::cpu::describe();
     info.units = arena.max_concurrency();
-    return std::make_unique<CpuDevice>(info, &arena);
+    return std::make_unique<CpuDevice>(info, borrowed);
   });
 }
 
 std::shared_ptr<tbb::task_arena> tbb_arena(const Device& device) {
-  return backend::device_as<CpuDevice>("tbb_arena", device).arena();
+  const auto arena = backend::device_as<CpuDevice>("tbb_arena", device).arena();
+  return {arena, &arena->native()};
 }
 
 Buffer borrow_host_memory(const Device& device, HostSpan memory) {

@@ -65,13 +65,12 @@ class CpuEvent final : public Event {
 class CpuQueue final : public Queue {
  public:
   explicit CpuQueue(CpuDevice& device)
-      : device_{&device}, worker_{std::make_shared<Worker>(device)}, thread_{[this] { worker_->serve(); }} {}
+      : device_{&device}, worker_{std::make_shared<Worker>(device)}, thread_{&Worker::serve, worker_} {}
   CpuQueue(const CpuQueue&) = delete;
   CpuQueue& operator=(const CpuQueue&) = delete;
   ~CpuQueue() override {
     finish();
-    worker_->stop();
-    thread_.join();
+    worker_->stop() ? thread_.join() : thread_.detach();
   }
 
   void run(const Copy& copy) override {

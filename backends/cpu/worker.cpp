@@ -53,10 +53,11 @@ void Worker::serve() {
   }
 }
 
-void Worker::stop() {
-  const std::lock_guard lock{mutex_};
+bool Worker::stop() {
+  std::unique_lock lock{mutex_};
   stopping_ = true;
   work_.notify_one();
+  return progress_.wait_for(lock, patience, [&] { return entered_ == 0; });
 }
 
 std::exception_ptr Worker::failure() {
@@ -71,10 +72,10 @@ void Worker::report(const std::exception_ptr& failure) {
 }
 
 void Worker::enter_and_run(std::unique_lock<std::mutex>& lock, std::uint64_t last) {
+  const std::shared_ptr<Arena> arena = device_->arena();
   ++entered_;
   lock.unlock();
-  // Isolated, or a kernel waiting for its blocks could pick up a task that waits for that very kernel.
-  device_->arena()->execute([&] { tbb::this_task_arena::isolate([&] { run_tasks(last); }); });
+  arena->run([&] { run_tasks(last); });
   lock.lock();
   --entered_;
   if (!tasks_.empty()) work_.notify_one();

@@ -29,7 +29,9 @@ class Worker {
 
   /// The body of the queue's thread, which ends after stop().
   void serve();
-  void stop();
+  /// Once every task has run. False if the thread still waits for a slot, which the caller itself may hold;
+  /// it then touches nothing but this Worker and its Arena.
+  [[nodiscard]] bool stop();
 
   /// The first exception from a task that has not been reported yet. Later tasks run regardless.
   [[nodiscard]] std::exception_ptr failure();

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "backends/opencl/device.hpp"
+#include "backends/opencl/exit_guard.hpp"
 #include "core/fail.hpp"
 
 namespace troika::backend::opencl {
@@ -15,6 +16,15 @@ Triple triple_of(const Dim3& size) {
 }
 
 cl_mem buffer_of(const Location& location) { return static_cast<cl_mem>(location.base); }
+
+/// Within one buffer, OpenCL needs equal pitches, and its test for overlap errs on rows that cross a pitch.
+bool is_rectangle(const Copy& copy) {
+  const auto& [source, target, bytes, rows] = copy;
+  if (rows == 1) return false;
+  return source.base != target.base ||
+         (source.pitch == target.pitch &&
+          std::max(source.offset % source.pitch, target.offset % target.pitch) + bytes <= source.pitch);
+}
 
 class OpenclEvent final : public Event {
  public:
@@ -82,8 +92,7 @@ class OpenclQueue final : public Queue {
       : context_{device.context()}, queue_{std::move(queue)} {}
 
   void run(const Copy& copy) override {
-    // OpenCL refuses a rectangle within one buffer whose pitches differ.
-    if (copy.rows > 1 && (copy.source.base != copy.target.base || copy.source.pitch == copy.target.pitch)) {
+    if (is_rectangle(copy)) {
       start(copy_pitched(copy), "copying rows");
     } else {
       for (std::size_t row = 0; row < copy.rows; ++row) start(copy_row(copy, row), "copying");
@@ -185,6 +194,7 @@ class OpenclQueue final : public Queue {
 
   cl_context context_;
   Owned<cl_command_queue> queue_;
+  ExitGuard exit_guard_{get()};
 };
 
 }  // namespace

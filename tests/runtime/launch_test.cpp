@@ -131,6 +131,9 @@ TEST_P(Launches, AreRefusedWithTheWrongArguments) {
 }
 
 TEST_P(Launches, AreRefusedWithAStructOfAnotherSize) {
+  if (device().info().driver.starts_with("Portable Computing Language")) {
+    GTEST_SKIP() << "PoCL neither tells nor checks the size of a struct";
+  }
   const Buffer out{device(), 40};
   EXPECT_TRUE(refused("argument 3", "unpack", {}, out, std::int8_t{}, 1, std::int64_t{}));
 }

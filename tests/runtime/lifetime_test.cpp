@@ -77,24 +77,22 @@ TEST_P(Lifetime, WorkAndCallbacksMayBePendingAtExit) {
   std::any_cast<Event>(late_static.back()).on_done([own](const Error*) {});
 }
 
-TEST_P(Lifetime, WorkThatIsNotYetCompiledMayBePendingAtExit) {
-  if (!in_child()) {
-    // PoCL compiles a kernel when it first runs it, on a thread of its own.
-    const ScopedVariable cold{"POCL_CACHE_DIR", folder().string()};
-    const ScopedVariable off{"TROIKA_CACHE_MIB", "0"};
-    return Child{}.expect_success();
-  }
-  early_static = busy_handles(open_device(GetParam()), 1 << 20);
+TEST_P(Lifetime, WorkMayBePendingAtExitOnAQueueThatIsNeverDestroyed) {
+  if (!in_child()) return Child{}.expect_success();
+  const Handles handles = busy_handles(open_device(GetParam()), 1 << 24);
+  std::exit(HasFailure() ? 1 : 0);
 }
 
-TEST_P(Lifetime, WorkOnAQueueThatIsNeverDestroyedMayBePendingAtExit) {
+TEST_P(Lifetime, AKernelThatHasNeverRunMayBePendingAtExit) {
   if (!in_child()) {
+    // PoCL compiles a kernel when it first runs it, on a thread of its own, unless a cache has it.
     const ScopedVariable cold{"POCL_CACHE_DIR", folder().string()};
     const ScopedVariable off{"TROIKA_CACHE_MIB", "0"};
     return Child{}.expect_success();
   }
-  [[maybe_unused]] static const Handles* volatile leaked =
-      new Handles{busy_handles(open_device(GetParam()), 1 << 20)};
+  const Queue own{open_device(GetParam())};
+  const Counter runs_other_kernels_first{own};
+  early_static = busy_handles(own.device(), 1 << 20);
 }
 
 TEST_P(Lifetime, AQueuesLastHandleWaitsForItsWork) {

@@ -90,8 +90,8 @@ TEST_P(Transfers, CopyPitchedRows) {
 }
 
 TEST_P(Transfers, CopyWithinOneBuffer) {
-  for (const Region& region :
-       {Region{100, 1, 0, 100, 100, 100}, Region{7, 5, 3, 10, 108, 10}, Region{7, 5, 120, 11, 1, 9}}) {
+  for (const Region& region : {Region{100, 1, 0, 100, 100, 100}, Region{7, 5, 3, 10, 108, 10},
+                               Region{7, 5, 3, 10, 101, 10}, Region{7, 5, 120, 11, 1, 9}}) {
     const Bytes before = noise(200);
     const Buffer buffer{device(), before};
     queue().copy(buffer, buffer, region);

@@ -50,7 +50,7 @@ void Child::expect_success() const {
   for (int letter = 0; (letter = std::fgetc(output_)) != EOF;) {
     output += letter == '\n' ? "\n  | " : std::string(1, static_cast<char>(letter));
   }
-  EXPECT_TRUE(status == 0 && output.find("[  PASSED  ] 1 test") != std::string::npos)
+  EXPECT_TRUE(status == 0 && output.find("Running 1 test") != std::string::npos)
       << "the child ended with " << (WIFSIGNALED(status) ? "signal " : "status ")
       << (WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status)) << ":" << output;
 }

@@ -20,7 +20,7 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child();
 
-  /// Waits for it. Fails the test, with the child's output, unless it passed and exited with status 0.
+  /// Waits for it. Fails the test, with the child's output, unless it ran and exited with status 0.
   void expect_success() const;
 
  private:
