@@ -14,70 +14,90 @@ namespace {
 constexpr int lane_rows = 4;
 constexpr int lane_columns = 8;
 
-/// `Depth` steps of k for `Width` rows of A or columns of B. The padding spreads a transposing store over the
-/// banks.
+/// A panel is `Depth` steps of k for `Width` rows of A or columns of B. The padding spreads a transposing
+/// store over the banks.
 template <int Width, int Depth>
 using Panel = float[Depth][Width + 4];
+
+/// `pointer`, some bytes on. Switching buffers by a byte offset keeps multiplications out of the inner loop.
+template <typename T>
+__device__ T* shifted(T* pointer, int bytes) {
+  return reinterpret_cast<T*>(reinterpret_cast<char*>(pointer) + bytes);
+}
 
 /// One thread's share of moving an operand's panels from global memory, through registers, to shared memory.
 template <int Width, int Depth, int Threads, bool KIsAdjacent>
 class PanelMover {
  public:
   /// The tile starts at row or column `first`, of `extent`.
-  __device__ PanelMover(const float* matrix, const MatmulLines& lines, int64_t first, int64_t extent)
-      : stride_{lines.stride}, width_{static_cast<int>(min(extent - first, int64_t{Width}))} {
-    whole_ = lines.aligned != 0 && width_ == Width;
-    source_ = matrix + lines.offset + (KIsAdjacent ? first * stride_ : first) + line() * stride_ + element();
+  __device__ PanelMover(const float* matrix, const MatmulLines& lines, int64_t first, int64_t extent,
+                        Panel<Width, Depth>& panel)
+      : target_{KIsAdjacent ? &panel[element()][line(0)] : &panel[line(0)][element()]},
+        advance_{KIsAdjacent ? Depth : Depth * lines.stride},
+        width_{static_cast<int>(min(extent - first, int64_t{Width}))},
+        is_whole_{lines.aligned != 0 && width_ == Width} {
+    const float* tile = matrix + lines.offset + (KIsAdjacent ? first * lines.stride : first);
+#pragma unroll
+    for (int i = 0; i < quads; ++i) sources_[i] = tile + line(i) * lines.stride + element();
   }
 
-  /// Reads the next panel, with zeros for whatever is outside the matrix.
-  __device__ void fetch(int64_t steps_left) {
-    if (whole_ && steps_left >= Depth) {
-#pragma unroll
-      for (int i = 0; i < quads; ++i)
-        held_[i] = *reinterpret_cast<const float4*>(source_ + i * lines_apart * stride_);
-    } else {
-      const int depth = static_cast<int>(min(steps_left, int64_t{Depth}));
-#pragma unroll
-      for (int i = 0; i < quads; ++i) {
-        const float* quad = source_ + i * lines_apart * stride_;
-        const bool has_line = line() + i * lines_apart < (KIsAdjacent ? width_ : depth);
-        const int count = has_line ? (KIsAdjacent ? depth : width_) - element() : 0;
-        held_[i] = {count > 0 ? quad[0] : 0, count > 1 ? quad[1] : 0, count > 2 ? quad[2] : 0,
-                    count > 3 ? quad[3] : 0};
-      }
-    }
-    source_ += KIsAdjacent ? Depth : Depth * stride_;
-  }
+  /// Whether fetch_whole will do for every panel that has all its steps.
+  __device__ bool is_whole() const { return is_whole_; }
 
-  __device__ void store(Panel<Width, Depth>& panel) const {
+  __device__ void fetch_whole() {
 #pragma unroll
     for (int i = 0; i < quads; ++i) {
-      const int at = line() + i * lines_apart;
+      held_[i] = *reinterpret_cast<const float4*>(sources_[i]);
+      sources_[i] += advance_;
+    }
+  }
+
+  /// Reads any panel, with zeros for whatever is outside the matrix.
+  __device__ void fetch(int64_t steps_left) {
+    const int depth = static_cast<int>(min(steps_left, int64_t{Depth}));
+#pragma unroll
+    for (int i = 0; i < quads; ++i) {
+      const float* quad = sources_[i];
+      const int count =
+          line(i) < (KIsAdjacent ? width_ : depth) ? (KIsAdjacent ? depth : width_) - element() : 0;
+      held_[i] = {count > 0 ? quad[0] : 0, count > 1 ? quad[1] : 0, count > 2 ? quad[2] : 0,
+                  count > 3 ? quad[3] : 0};
+      sources_[i] += advance_;
+    }
+  }
+
+  /// Into the panel that lies `stage` bytes past the first.
+  __device__ void store(int stage) const {
+    float* target = shifted(target_, stage);
+#pragma unroll
+    for (int i = 0; i < quads; ++i) {
       if constexpr (KIsAdjacent) {
-        panel[element()][at] = held_[i].x;
-        panel[element() + 1][at] = held_[i].y;
-        panel[element() + 2][at] = held_[i].z;
-        panel[element() + 3][at] = held_[i].w;
+        float* column = target + i * lines_apart;
+        column[0] = held_[i].x;
+        column[pitch] = held_[i].y;
+        column[2 * pitch] = held_[i].z;
+        column[3 * pitch] = held_[i].w;
       } else {
-        *reinterpret_cast<float4*>(&panel[at][element()]) = held_[i];
+        *reinterpret_cast<float4*>(target + i * lines_apart * pitch) = held_[i];
       }
     }
   }
 
  private:
+  static constexpr int pitch = sizeof(Panel<Width, Depth>) / sizeof(float) / Depth;
   static constexpr int quads = Width * Depth / 4 / Threads;
   static constexpr int quads_a_line = (KIsAdjacent ? Depth : Width) / 4;
   static constexpr int lines_apart = Threads / quads_a_line;
   static_assert(quads * 4 * Threads == Width * Depth && lines_apart * quads_a_line == Threads);
 
-  __device__ static int line() { return threadIdx.x / quads_a_line; }
+  __device__ static int line(int quad) { return threadIdx.x / quads_a_line + quad * lines_apart; }
   __device__ static int element() { return threadIdx.x % quads_a_line * 4; }
 
-  const float* source_;
-  int64_t stride_;
+  const float* sources_[quads];
+  float* target_;
+  int64_t advance_;
   int width_;
-  bool whole_;
+  bool is_whole_;
   float4 held_[quads];
 };
 
@@ -87,6 +107,21 @@ __device__ void read_vector(float (&vector)[Count], const float* step) {
 #pragma unroll
   for (int i = 0; i < Count; i += 4) {
     *reinterpret_cast<float4*>(&vector[i]) = *reinterpret_cast<const float4*>(step + i / 4 * Spacing);
+  }
+}
+
+/// Goes down one column and up the next, so that every FMA shares an operand with the one before. The
+/// register file can only supply two new operands a cycle.
+template <int Rows, int Columns>
+__device__ void add_outer_product(float (&sums)[Rows][Columns], const float (&a)[Rows],
+                                  const float (&b)[Columns]) {
+#pragma unroll
+  for (int j = 0; j < Columns; ++j) {
+#pragma unroll
+    for (int along = 0; along < Rows; ++along) {
+      const int i = j % 2 == 0 ? along : Rows - 1 - along;
+      sums[i][j] = fmaf(a[i], b[j], sums[i][j]);
+    }
   }
 }
 
@@ -113,8 +148,11 @@ __device__ void multiply_tile(const MatmulJob& job, const float* __restrict__ a,
                               float* __restrict__ c) {
   constexpr int threads = Rows / PatchRows * (Columns / PatchColumns);
   constexpr int warps_across = Columns / (lane_columns * PatchColumns);
-  __shared__ __align__(16) Panel<Rows, Depth> a_panels[2];
-  __shared__ __align__(16) Panel<Columns, Depth> b_panels[2];
+  struct Stage {
+    Panel<Rows, Depth> a;
+    Panel<Columns, Depth> b;
+  };
+  __shared__ __align__(16) Stage stages[2];
 
   const auto tiles_across = static_cast<unsigned>((job.n + Columns - 1) / Columns);
   const int64_t first_row = int64_t{blockIdx.x / tiles_across} * Rows;
@@ -124,43 +162,46 @@ __device__ void multiply_tile(const MatmulJob& job, const float* __restrict__ a,
   const int row = warp / warps_across * lane_rows * PatchRows + lane / lane_columns * 4;
   const int column = warp % warps_across * lane_columns * PatchColumns + lane % lane_columns * 4;
 
-  PanelMover<Rows, Depth, threads, AIsRowMajor> a_mover{a, job.a, first_row, job.m};
-  PanelMover<Columns, Depth, threads, !BIsRowMajor> b_mover{b, job.b, first_column, job.n};
+  PanelMover<Rows, Depth, threads, AIsRowMajor> a_mover{a, job.a, first_row, job.m, stages[0].a};
+  PanelMover<Columns, Depth, threads, !BIsRowMajor> b_mover{b, job.b, first_column, job.n, stages[0].b};
   __align__(16) float a_vectors[2][PatchRows];
   __align__(16) float b_vectors[2][PatchColumns];
   float sums[PatchRows][PatchColumns] = {};
 
-  int stage = 0;
+  int stage = 0;  // In bytes.
+  const auto fetch_panels = [&](int64_t steps_left) {
+    if (a_mover.is_whole() && b_mover.is_whole() && steps_left >= Depth) {
+      a_mover.fetch_whole();
+      b_mover.fetch_whole();
+    } else {
+      a_mover.fetch(steps_left);
+      b_mover.fetch(steps_left);
+    }
+  };
   const auto publish_panels = [&] {
-    a_mover.store(a_panels[stage]);
-    b_mover.store(b_panels[stage]);
+    a_mover.store(stage);
+    b_mover.store(stage);
     __syncthreads();
   };
   const auto read_vectors = [&](int step) {
-    read_vector<4 * lane_rows>(a_vectors[step % 2], &a_panels[stage][step][row]);
-    read_vector<4 * lane_columns>(b_vectors[step % 2], &b_panels[stage][step][column]);
+    const Stage& panels = *shifted(stages, stage);
+    read_vector<4 * lane_rows>(a_vectors[step % 2], &panels.a[step][row]);
+    read_vector<4 * lane_columns>(b_vectors[step % 2], &panels.b[step][column]);
   };
 
-  a_mover.fetch(job.k);
-  b_mover.fetch(job.k);
+  fetch_panels(job.k);
   publish_panels();
   read_vectors(0);
   for (int64_t steps_left = job.k; steps_left > 0; steps_left -= Depth) {
-    a_mover.fetch(steps_left - Depth);
-    b_mover.fetch(steps_left - Depth);
+    fetch_panels(steps_left - Depth);
 #pragma unroll
     for (int step = 0; step < Depth; ++step) {
       if (step == Depth - 1) {
-        stage ^= 1;
+        stage ^= sizeof(Stage);
         publish_panels();
       }
       read_vectors((step + 1) % Depth);
-#pragma unroll
-      for (int i = 0; i < PatchRows; ++i) {
-#pragma unroll
-        for (int j = 0; j < PatchColumns; ++j)
-          sums[i][j] = fmaf(a_vectors[step % 2][i], b_vectors[step % 2][j], sums[i][j]);
-      }
+      add_outer_product(sums, a_vectors[step % 2], b_vectors[step % 2]);
     }
   }
 

@@ -101,6 +101,19 @@ INLINE void read_vector(float* vector, int count, __local const float* step, int
   }
 }
 
+// Goes down one column and up the next, so that every fma shares an operand with the one before, which spares
+// the register file a read.
+INLINE void add_outer_product(float sums[PATCH_ROWS][PATCH_COLUMNS], const float* a, const float* b) {
+#pragma unroll
+  for (int j = 0; j < PATCH_COLUMNS; ++j) {
+#pragma unroll
+    for (int along = 0; along < PATCH_ROWS; ++along) {
+      const int i = j % 2 == 0 ? along : PATCH_ROWS - 1 - along;
+      sums[i][j] = fma(a[i], b[j], sums[i][j]);
+    }
+  }
+}
+
 // Writes the first `count` of four adjacent results.
 INLINE void write_quad(__global float* c, const float* sums, long count, bool aligned, float alpha,
                        float beta) {
@@ -161,12 +174,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void matmul_tiled(
       }
       read_vector(a_vectors[next % 2], PATCH_ROWS, &a_panels[stage][next][row], 4 * LANE_ROWS);
       read_vector(b_vectors[next % 2], PATCH_COLUMNS, &b_panels[stage][next][column], 4 * LANE_COLUMNS);
-#pragma unroll
-      for (int i = 0; i < PATCH_ROWS; ++i) {
-#pragma unroll
-        for (int j = 0; j < PATCH_COLUMNS; ++j)
-          sums[i][j] = fma(a_vectors[step % 2][i], b_vectors[step % 2][j], sums[i][j]);
-      }
+      add_outer_product(sums, a_vectors[step % 2], b_vectors[step % 2]);
     }
   }
 
