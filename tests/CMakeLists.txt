@@ -15,6 +15,7 @@ add_subdirectory(io)
 add_subdirectory(cli)
 add_subdirectory(c)
 add_subdirectory(examples)
+add_subdirectory(packaging)
 
 add_test(NAME suite COMMAND troika-tests)
 

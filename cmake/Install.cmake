@@ -1,0 +1,35 @@
+# What `cmake --install` gives. Every path in it is relative, so the tree can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+install(TARGETS troika EXPORT troika INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/troika TYPE INCLUDE)
+
+if(TROIKA_BUILD_CLI)
+  if(BUILD_SHARED_LIBS)
+    file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_property(TARGET troika-cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bin_to_lib})
+  endif()
+  install(TARGETS troika-cli)
+endif()
+
+# find_package(troika)
+set(staged ${PROJECT_BINARY_DIR}/generated/install)
+set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/troika)
+get_target_property(library_type troika TYPE)
+configure_file(cmake/troika-config.cmake.in ${staged}/troika-config.cmake @ONLY)
+write_basic_package_version_file(${staged}/troika-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${staged}/troika-config.cmake ${staged}/troika-config-version.cmake DESTINATION ${config_dir})
+install(EXPORT troika NAMESPACE troika:: FILE troika-targets.cmake DESTINATION ${config_dir})
+
+# pkg-config. A static library's needs are public, so that linking works with or without --static.
+file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(pc_requires "")
+set(pc_libraries troika)
+if(NOT BUILD_SHARED_LIBS)
+  set(pc_requires "tbb libhwy fmt")
+  list(APPEND pc_libraries ${TROIKA_CXX_RUNTIME} pthread ${CMAKE_DL_LIBS})
+endif()
+list(JOIN pc_libraries " -l" pc_libraries)
+configure_file(cmake/troika.pc.in ${staged}/troika.pc @ONLY)
+install(FILES ${staged}/troika.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,0 +1,47 @@
+# A project that fetches Troika from URL, and checks that it is left as it was.
+cmake_minimum_required(VERSION 3.25)
+project(parent LANGUAGES CXX)
+enable_testing()
+include(FetchContent)
+
+# CMake's own variables and this folder's properties, but for what finding a program or a package notes down.
+function(list_settings result)
+  get_cmake_property(names VARIABLES)
+  list(FILTER names INCLUDE REGEX "^(CMAKE_|CPACK_|BUILD_)")
+  list(FILTER names EXCLUDE REGEX "^CMAKE_(HAVE_|CURRENT_|PROJECT_VERSION)")
+  list(REMOVE_DUPLICATES names)
+  foreach(name IN LISTS names)
+    list(APPEND settings "${name}=${${name}}")
+  endforeach()
+  foreach(name COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_OPTIONS)
+    get_directory_property(value ${name})
+    list(APPEND settings "${name}=${value}")
+  endforeach()
+  set(${result} "${settings}" PARENT_SCOPE)
+endfunction()
+
+list_settings(before)
+FetchContent_Declare(troika GIT_REPOSITORY ${URL} GIT_TAG main)
+FetchContent_MakeAvailable(troika)
+list_settings(changed)
+
+if(NOT TROIKA_BUILD_CLI)
+  list(REMOVE_ITEM changed ${before})
+  if(changed)
+    message(FATAL_ERROR "Troika changed its parent's settings: ${changed}")
+  endif()
+  if(TARGET troika-cli OR TARGET troika-tests OR TARGET troika_io)
+    message(FATAL_ERROR "Troika added more than its library")
+  endif()
+endif()
+
+add_executable(app matmul.cpp)
+target_include_directories(app BEFORE PRIVATE ${POISON})
+target_link_libraries(app PRIVATE troika::troika)
+
+# Only to shorten the test: without optimisation, most of the build's time goes into reading these.
+foreach(target troika troika_compare troika_io troika-cli)
+  if(TARGET ${target})
+    target_precompile_headers(${target} PRIVATE <troika/troika.hpp> <fmt/format.h> <algorithm> <mutex> <thread>)
+  endif()
+endforeach()
