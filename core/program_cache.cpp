@@ -124,7 +124,7 @@ void store(std::string_view key, std::span<const std::byte> payload) {
   const fs::path unfinished = path_for(key, fmt::format("-{}-{:08x}", getpid(), std::random_device{}()));
   std::ofstream file{unfinished, std::ios::binary};
   file.write(reinterpret_cast<const char*>(&header), sizeof header);
-  file.write(key.data(), std::ssize(key));
+  file << key;
   file.write(reinterpret_cast<const char*>(payload.data()), std::ssize(payload));
   file.close();
 

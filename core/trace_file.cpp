@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view closing = "\n]\n";
 
-std::string quoted(std::string_view text) {
+std::string json_string(std::string_view text) {
   std::string json = "\"";
   for (const char letter : text) {
     const bool is_special = letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < ' ';
@@ -51,7 +51,7 @@ int TraceFile::add_track(std::string_view name) {
   append(
       fmt::format(",\n"
                   R"({{"ph":"M","name":"thread_name","pid":{},"tid":{},"args":{{"name":{}}}}})",
-                  getpid(), track, quoted(fmt::format("{} #{}", name, track))));
+                  getpid(), track, json_string(fmt::format("{} #{}", name, track))));
   return track;
 }
 
@@ -61,7 +61,7 @@ void TraceFile::add_span(int track, std::string_view category, std::string_view 
   append(fmt::format(
       ",\n"
       R"({{"ph":"X","cat":"{}","name":{},"pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f},"args":{{{}}}}})",
-      category, quoted(name), getpid(), track, start, end - start, details));
+      category, json_string(name), getpid(), track, start, end - start, details));
 }
 
 void TraceFile::append(const std::string& entry) {

@@ -11,7 +11,7 @@ namespace troika::backend::cpu {
 /// Where a device's work runs.
 class Arena {
  public:
-  explicit Arena(int threads);
+  explicit Arena(int threads) : arena_{threads}, is_serial_{threads == 1} {}
   explicit Arena(tbb::attach current) : arena_{current} {}
 
   /// The host's arena under a reference of our own, since a thread may still wait for a slot when the host
@@ -24,9 +24,13 @@ class Arena {
   [[nodiscard]] tbb::task_arena& native() { return arena_; }
 
  private:
-  bool is_serial_ = false;
   tbb::task_arena arena_;
-  std::recursive_mutex turn_;  ///< Held by the one thread that runs, if is_serial_.
+
+  // TBB lets a second thread into an arena that was made for one, and calls in a worker for a third. So under
+  // a cap of one, threads take turns, in a twin of the arena whose slot no task of the host's can be holding.
+  bool is_serial_ = false;
+  std::recursive_mutex turn_;
+  tbb::task_arena twin_{1};
 };
 
 }  // namespace troika::backend::cpu

@@ -75,8 +75,8 @@ auto create(std::string_view doing, Function function, Args... arguments) {
 template <typename Value, typename Function, typename... Args>
 Value query(Function function, Args... arguments) {
   Value value{};
-  check(function(arguments..., sizeof(Value), &value, nullptr),
-        "describing an object");  // NOLINT(*-sizeof-*)
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
+  check(function(arguments..., sizeof(Value), &value, nullptr), "describing an object");
   return value;
 }
 

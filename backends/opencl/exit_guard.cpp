@@ -29,7 +29,7 @@ struct Guarded {
 /// A compiler also makes statics as it goes, which die before any exit handler of ours can run. Only the
 /// exiting thread's own thread_local objects die sooner, and that thread is nearly always the main one.
 void finish_all_when_main_thread_ends() {
-  struct Finisher {
+  struct Finisher {  // NOLINT(cppcoreguidelines-special-member-functions)
     ~Finisher() { Guarded::finish_all(); }
   };
   if (gettid() == getpid()) {

@@ -81,15 +81,15 @@ struct Devices {
            "no OpenCL platform is installed; install the GPU's driver, or PoCL for the CPU");
     }
     for (cl_platform_id platform : platforms) {
-      std::ranges::copy_if(enumerate<cl_device_id>(driver().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL),
-                           std::back_inserter(ids), is_usable);
+      for (cl_device_id id : enumerate<cl_device_id>(driver().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL)) {
+        if (is_usable(id)) ids.insert(is_cpu(id) ? ids.end() : std::ranges::find_if(ids, is_cpu), id);
+      }
     }
     if (ids.empty())
       fail(ErrorCode::unavailable, "no OpenCL platform has a device with version 1.2 and a compiler");
-    std::ranges::stable_sort(ids, {}, is_cpu);
   }
 
-  std::vector<cl_device_id> ids;
+  std::vector<cl_device_id> ids;  ///< GPUs first.
 };
 
 }  // namespace

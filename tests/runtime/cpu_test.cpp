@@ -98,7 +98,7 @@ TEST_P(CpuHost, CapsTheThreadsOfAllQueuesTogether) {
     EXPECT_FALSE(exceeded) << "with a limit of " << limit;
   }
   device().set_thread_limit(0);
-  EXPECT_GE(tbb_arena(device())->max_concurrency(), device().info().units);
+  EXPECT_EQ(tbb_arena(device())->max_concurrency(), device().info().units);
 }
 
 TEST_P(CpuHost, WaitsInsideTasksOfABorrowedArena) {

@@ -46,7 +46,7 @@ void Child::expect_success() const {
   int status = 0;
   ASSERT_EQ(waitpid(pid_, &status, 0), pid_);
   std::string output = "\n  | ";
-  std::rewind(output_);
+  ASSERT_EQ(std::fseek(output_, 0, SEEK_SET), 0);
   for (int letter = 0; (letter = std::fgetc(output_)) != EOF;) {
     output += letter == '\n' ? "\n  | " : std::string(1, static_cast<char>(letter));
   }
