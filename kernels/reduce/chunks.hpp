@@ -15,6 +15,9 @@ inline constexpr int fold_columns = 16;
 inline constexpr int fold_rows = 16;
 /// What the first fold leaves of a chunk fits in the first-level cache.
 inline constexpr int chunk_elements = 65536;
+/// In elements. The hardware's prefetchers alone keep too few lines in flight to fill a core's share of the
+/// memory.
+inline constexpr int prefetch_distance = 2048;
 
 /// `kernel` takes (input, input offset, count, output, output offset), and block i writes output i.
 void reduce_in_chunks(const Queue& queue, const ReduceProblem& problem, const Kernel& kernel);

@@ -1,8 +1,10 @@
 // Reduction on the CPU backend: one block folds one chunk, as chunks.hpp describes, in Highway's vectors.
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 
+#include "kernels/common/cpu_portable.h"
 #include "kernels/common/highway.hpp"
 #include "kernels/common/programs.hpp"
 #include "kernels/reduce/chunks.hpp"
@@ -32,6 +34,8 @@ HWY_INLINE Vector combine(Vector a, Vector b) {
 template <ReduceOp op, int count, int stride, typename Tag>
 HWY_INLINE hn::Vec<Tag> combine_tree(Tag tag, const float* values) {
   if constexpr (count == 1) {
+    // Keeps the compiler from shuffling the loads. Prefetchers lose a stream that does not rise steadily.
+    std::atomic_signal_fence(std::memory_order_seq_cst);
     return hn::LoadU(tag, values);
   } else {
     const auto first_half = combine_tree<op, count / 2, stride>(tag, values);
@@ -48,6 +52,7 @@ int fold(const float* values, int count, float* folded) {
   int written = 0;
   for (int read = 0; read < count; read += group, written += fold_columns) {
     const float* rows = values + read;
+    for (int row = 0; row < fold_rows; ++row) fetch_ahead(rows + prefetch_distance + row * fold_columns);
     if (count - read < group) {
       std::fill(std::copy(rows, values + count, padded), padded + group, identity<op>);
       rows = padded;

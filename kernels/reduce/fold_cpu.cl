@@ -1,5 +1,5 @@
 // Reduction for CPUs: one work-item folds one chunk, as chunks.hpp describes, with explicit vectors and no
-// barriers. The host defines OP (a ReduceOp), ROWS and CHUNK.
+// barriers. The host defines OP (a ReduceOp), ROWS, CHUNK and AHEAD.
 
 // A comparison with NaN is false, so `b` wins if it is NaN, and `a` is tested for it.
 #if OP == 0
@@ -34,6 +34,7 @@ INLINE int fold(bool first, __global const float* input, int count, float* folde
 #pragma unroll
     for (int i = 0; i < ROWS; ++i) {
       const int at = read + i * columns;
+      if (first) fetch_ahead(input + at + AHEAD);
       rows[i] = first ? LOAD16(__global, input + at) : LOAD16(__private, folded + at);
     }
     STORE16(__private, folded + read / ROWS, combine_tree(rows, ROWS));

@@ -13,7 +13,8 @@ namespace troika {
 /// Borrowing the same arena twice gives the same Device.
 [[nodiscard]] TROIKA_API Device borrow_tbb_arena(tbb::task_arena& arena);
 
-/// The arena that a CPU device's kernels run in now. Device::set_thread_limit replaces it.
+/// The arena that a CPU device's kernels run in now, under a reference of Troika's.
+/// Device::set_thread_limit replaces it.
 [[nodiscard]] TROIKA_API std::shared_ptr<tbb::task_arena> tbb_arena(const Device& device);
 
 }  // namespace troika
