@@ -77,10 +77,10 @@ void expect_nulls_refused(troika_status (*function)(Args...)) {
   EXPECT_TRUE(refused(function(Args{}...), "is null"));
   // Again with somewhere to put the result, so that the other arguments are looked at.
   if constexpr (sizeof...(Args) > 1) {
-    void* result = nullptr;
+    alignas(void*) std::byte result[sizeof(void*)]{};
     const auto argument = [&]<typename T>(T none) {
       if constexpr (std::is_pointer_v<T> && std::is_pointer_v<std::remove_pointer_t<T>>) {
-        return static_cast<T>(static_cast<void*>(&result));
+        return reinterpret_cast<T>(&result);
       } else {
         return none;
       }

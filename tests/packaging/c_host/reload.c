@@ -16,7 +16,7 @@ static void on_done(int status, const char* message, void* user_data) { sem_post
 
 int main(int argc, char** argv) {
   if (argc != 3 || sem_init(&called, 0, 0) != 0) return 2;
-  alarm(300);
+  alarm(120);  // Unloading Troika itself would lose the callback, and the wait below would never end.
   for (int round = 1; round <= rounds; ++round) {
     void* plugin = dlopen(argv[1], RTLD_NOW | RTLD_LOCAL);
     if (plugin == NULL) {
