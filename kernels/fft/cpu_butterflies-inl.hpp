@@ -25,6 +25,10 @@ HWY_INLINE void unrolled(const Body& body) {
 }
 
 struct Complex {
+  // Written out, since GCC compiles an implicit constructor without this target's instructions.
+  HWY_INLINE Complex() {}
+  HWY_INLINE Complex(Vector real, Vector imaginary) : re{real}, im{imaginary} {}
+
   Vector re, im;
 };
 
