@@ -4,6 +4,7 @@
 
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/common/staging.hpp"
+#include "kernels/convolve/border.h"
 #include "kernels/convolve/job.h"
 
 namespace troika::kernels {
@@ -35,6 +36,16 @@ Dim3 grid_of(const ConvolveJob& job) {
           job.channels};
 }
 
+/// Every border is linear for a side's length beyond each edge, with the same slope at both.
+BorderFold fold_of(std::int64_t size, int border) {
+  const auto at = [&](std::int64_t index) {
+    return static_cast<std::int32_t>(border_index(index, size, border));
+  };
+  const std::int32_t slope = at(-1) - at(-2);
+  const auto side = static_cast<std::int32_t>(size);
+  return {side, slope, at(-1) + slope, at(size) - slope * side};
+}
+
 std::size_t shared_bytes_of(const ChunkedFilter& filter) {
   return sizeof(float) * (filter.chunk_rows * filter.taps_pitch +
                           (convolve_tile_rows + filter.chunk_rows - 1) * filter.image_pitch);
@@ -60,15 +71,19 @@ ChunkedFilter chunked(const Taps& taps, std::size_t shared_bytes) {
 bool suits_window(const ConvolveProblem& problem) {
   const std::int64_t side = problem.taps->rows;
   const Shape& shape = problem.image.shape();
+  // A thread's window must not reach further out than a BorderFold does, nor overflow one.
+  const auto folds = [](std::int64_t size) {
+    return size > window_rows + window_max_side && size < INT32_MAX / 4;
+  };
   return problem.taps->columns == side && side % 2 == 1 && side >= 3 && side <= window_max_side &&
-         shape[2] == 1 && shape[1] <= INT32_MAX;
+         shape[2] == 1 && folds(shape[0]) && folds(shape[1]);
 }
 
 void launch_window(const Queue& queue, const Kernel& kernel, const ConvolveProblem& problem) {
   const ConvolveJob job = job_of(problem);
-  WindowTaps taps{};
-  std::ranges::copy(problem.taps->host, taps.at);
-  queue.launch(kernel, {.grid = grid_of(job), .block = {int{window_threads}}}, job, taps,
+  Window window{fold_of(job.height, job.border), fold_of(job.width, job.border), {}};
+  std::ranges::copy(problem.taps->host, window.taps);
+  queue.launch(kernel, {.grid = grid_of(job), .block = {int{window_threads}}}, job, window,
                problem.image.buffer(), problem.output.buffer());
 }
 

@@ -5,7 +5,7 @@
 
 namespace troika::kernels {
 
-/// Whether the window kernel applies: one channel, and a small square filter with a centre.
+/// Whether the window kernel applies: a small square filter with a centre, on one channel that is not tiny.
 [[nodiscard]] bool suits_window(const ConvolveProblem& problem);
 
 void launch_window(const Queue& queue, const Kernel& kernel, const ConvolveProblem& problem);

@@ -33,9 +33,24 @@ struct ConvolveJob {
   float border_value;
 };
 
-// As an argument they are in constant memory, which an FMA reads for free, and no two launches share them.
-struct WindowTaps {
-  float at[window_max_side * window_max_side];
+// border_index without branches or division, for an index that is less than a side away from the image.
+struct BorderFold {
+  int32_t size;
+  int32_t slope;
+  int32_t before;
+  int32_t after;
+};
+
+PORTABLE_FUNCTION int fold_index(struct BorderFold fold, int index) {
+  const int folded = fold.slope * index + (index < 0 ? fold.before : fold.after);
+  return index >= 0 && index < fold.size ? index : folded;
+}
+
+struct Window {
+  struct BorderFold rows;
+  struct BorderFold columns;
+  // As an argument they are in constant memory, which an FMA reads for free, and no two launches share them.
+  float taps[window_max_side * window_max_side];
 };
 
 // The general kernel's filter, and the chunk of it that shared memory serves at a time.

@@ -4,7 +4,6 @@
 // as three 16-byte loads, and adds it into every output row that it touches. Neighbours' overlapping loads
 // meet in the L1 cache, so there is no shared memory and no barrier. Only threads at the image's edge look up
 // borders.
-#include "kernels/convolve/border.h"
 #include "kernels/convolve/job.h"
 
 namespace {
@@ -25,76 +24,78 @@ struct InnerRows {
   int64_t stride;
 };
 
-/// Rows of any window.
+/// Rows of any window. Every load is made, from a clamped place if need be, so that none waits behind a
+/// branch.
 template <int Side>
 struct EdgeRows {
-  __device__ EdgeRows(const ConvolveJob& of_job, const float* image, int64_t y, int64_t x)
-      : job{of_job}, origin{image + job.image_offset}, top{y - Side / 2} {
-#pragma unroll
-    for (int i = 0; i < Side + 3; ++i)
-      columns[i] = static_cast<int>(border_index(x - Side / 2 + i, job.width, job.border));
-  }
-
   __device__ void read(int row, float (&pixels)[Side + 3]) const {
-    const int64_t y = border_index(top + row, job.height, job.border);
-    const float* line = origin + y * job.image_stride;
+    const int y = fold_index(window.rows, top + row);
+    const float* line = origin + max(y, 0) * job.image_stride;
 #pragma unroll
-    for (int i = 0; i < Side + 3; ++i)
-      pixels[i] = y < 0 || columns[i] < 0 ? job.border_value : line[columns[i]];
+    for (int i = 0; i < Side + 3; ++i) {
+      const int x = fold_index(window.columns, left + i);
+      const float pixel = line[max(x, 0)];
+      pixels[i] = (y | x) < 0 ? job.border_value : pixel;
+    }
   }
 
   const ConvolveJob& job;
+  const Window& window;
   const float* origin;
-  int64_t top;
-  int columns[Side + 3];
+  int top;
+  int left;
 };
 
-/// Calls `write(row, sums)` as each output row is complete.
-template <int Side, typename Rows, typename Write>
-__device__ void slide(const Rows& rows, const WindowTaps& taps, const Write& write) {
-  float sums[window_rows][4] = {};
-#pragma unroll
+/// Calls `write(row, sums)` as each output row is complete. Stage j of the pipeline holds an output row that
+/// has had the filter's rows 0 to j. Unrolled in full, the stages that lead to no output compile to nothing.
+template <int Side, int Unroll, typename Rows, typename Write>
+__device__ void slide(const Rows& rows, const Window& window, const Write& write) {
+  float stages[Side][4] = {};
+#pragma unroll Unroll
   for (int row = 0; row < window_rows + Side - 1; ++row) {
     float pixels[Side + 3];
     rows.read(row, pixels);
 #pragma unroll
-    for (int j = 0; j < Side; ++j) {
-      if (row - j < 0 || row - j >= window_rows) continue;
+    for (int j = Side - 1; j >= 0; --j) {
 #pragma unroll
-      for (int i = 0; i < Side; ++i) {
+      for (int x = 0; x < 4; ++x) {
+        float sum = j > 0 ? stages[j - 1][x] : 0;
 #pragma unroll
-        for (int x = 0; x < 4; ++x)
-          sums[row - j][x] = fmaf(taps.at[j * Side + i], pixels[x + i], sums[row - j][x]);
+        for (int i = 0; i < Side; ++i) sum = fmaf(window.taps[j * Side + i], pixels[x + i], sum);
+        stages[j][x] = sum;
       }
     }
-    if (row >= Side - 1) write(row - (Side - 1), sums[row - (Side - 1)]);
+    if (row >= Side - 1) write(row - (Side - 1), stages[Side - 1]);
   }
 }
 
 template <int Side>
-__device__ void convolve_window(const ConvolveJob& job, const WindowTaps& taps,
-                                const float* __restrict__ image, float* __restrict__ output) {
+__device__ void convolve_window(const ConvolveJob& job, const Window& window, const float* __restrict__ image,
+                                float* __restrict__ output) {
   constexpr int threads_across = convolve_tile_columns / 4;
   const auto tiles_across =
       static_cast<unsigned>((job.width + convolve_tile_columns - 1) / convolve_tile_columns);
-  const int64_t left = int64_t{blockIdx.x % tiles_across} * convolve_tile_columns;
-  const int64_t x = left + threadIdx.x % threads_across * 4;
-  const int64_t y =
-      int64_t{blockIdx.x / tiles_across} * convolve_tile_rows + threadIdx.x / threads_across * window_rows;
-  if (x >= job.width || y >= job.height) return;
+  const int left = blockIdx.x % tiles_across * convolve_tile_columns;
+  const int x = left + threadIdx.x % threads_across * 4;
+  const int top = blockIdx.x / tiles_across * convolve_tile_rows;
+  const int y = top + threadIdx.x / threads_across * window_rows;
   float* target = output + job.output_offset + y * job.output_stride + x;
 
-  // The same for a whole warp, which would otherwise take both paths.
-  const bool is_inner = job.aligned != 0 && left > 0 && left + convolve_tile_columns + 4 <= job.width &&
-                        y >= Side / 2 && y + window_rows + Side / 2 <= job.height;
-  if (is_inner) {
+  // The compiler can see that a whole block agrees on this, and only then keeps the taps out of the threads'
+  // registers.
+  if (job.aligned != 0 && left > 0 && left + convolve_tile_columns + 4 <= job.width && top > 0 &&
+      top + convolve_tile_rows + Side / 2 <= job.height) {
     const InnerRows<Side> rows{image + job.image_offset + (y - Side / 2) * job.image_stride + x,
                                job.image_stride};
-    slide<Side>(rows, taps, [&](int row, const float(&sums)[4]) {
-      *reinterpret_cast<float4*>(target + row * job.output_stride) = {sums[0], sums[1], sums[2], sums[3]};
+    slide<Side, window_rows + Side - 1>(rows, window, [&](int row, const float(&sums)[4]) {
+      // Streaming, so that the output does not push the rows that neighbours still need out of the cache.
+      __stcs(reinterpret_cast<float4*>(target + row * job.output_stride),
+             {sums[0], sums[1], sums[2], sums[3]});
     });
-  } else {
-    slide<Side>(EdgeRows<Side>{job, image, y, x}, taps, [&](int row, const float(&sums)[4]) {
+  } else if (x < job.width && y < job.height) {
+    const EdgeRows<Side> rows{job, window, image + job.image_offset, y - Side / 2, x - Side / 2};
+    // Rolled up, or this path would set the whole kernel's need for registers.
+    slide<Side, 1>(rows, window, [&](int row, const float(&sums)[4]) {
 #pragma unroll
       for (int i = 0; i < 4; ++i) {
         if (y + row < job.height && x + i < job.width) target[row * job.output_stride + i] = sums[i];
@@ -105,11 +106,11 @@ __device__ void convolve_window(const ConvolveJob& job, const WindowTaps& taps,
 
 }  // namespace
 
-#define WINDOW_KERNEL(SIDE)                                                                                 \
-  extern "C" __global__ void __launch_bounds__(window_threads)                                              \
-      convolve_window_##SIDE(const ConvolveJob job, const WindowTaps taps, const float* __restrict__ image, \
-                             float* __restrict__ output) {                                                  \
-    convolve_window<SIDE>(job, taps, image, output);                                                        \
+#define WINDOW_KERNEL(SIDE)                                                                               \
+  extern "C" __global__ void __launch_bounds__(window_threads)                                            \
+      convolve_window_##SIDE(const ConvolveJob job, const Window window, const float* __restrict__ image, \
+                             float* __restrict__ output) {                                                \
+    convolve_window<SIDE>(job, window, image, output);                                                    \
   }
 
 WINDOW_KERNEL(3)

@@ -22,12 +22,17 @@ INLINE void read_inner_row(float* pixels, __global const float* centre) {
   for (int i = 0; i < SPAN; ++i) pixels[i] = wide[4 - RADIUS + i];
 }
 
-INLINE void read_edge_row(float* pixels, struct ConvolveJob job, __global const float* image, long row,
-                          const int* columns) {
-  const long y = border_index(row, job.height, job.border);
+// Every load is made, from a clamped place if need be, so that none waits behind a branch.
+INLINE void read_edge_row(float* pixels, struct ConvolveJob job, const struct Window* window,
+                          __global const float* image, int row, int left) {
+  const int y = fold_index(window->rows, row);
+  __global const float* line = image + max(y, 0) * job.image_stride;
 #pragma unroll
-  for (int i = 0; i < SPAN; ++i)
-    pixels[i] = y < 0 || columns[i] < 0 ? job.border_value : image[y * job.image_stride + columns[i]];
+  for (int i = 0; i < SPAN; ++i) {
+    const int x = fold_index(window->columns, left + i);
+    const float pixel = line[max(x, 0)];
+    pixels[i] = (y | x) < 0 ? job.border_value : pixel;
+  }
 }
 
 INLINE void write_edge_row(__global float* target, float4 sums, long count) {
@@ -37,60 +42,56 @@ INLINE void write_edge_row(__global float* target, float4 sums, long count) {
   if (count > 3) target[3] = sums.w;
 }
 
-// `is_inner` is a constant wherever this is called.
-INLINE void slide(bool is_inner, struct ConvolveJob job, const float* taps,
-                  __global const float* restrict image, __global float* restrict output, long y, long x) {
-  int columns[SPAN];
+// Feeds one input row to the pipeline, whose stage j holds an output row that has had the filter's rows 0 to
+// j.
+INLINE void advance(float4* stages, const float* pixels, const float* taps) {
 #pragma unroll
-  for (int i = 0; i < SPAN; ++i)
-    columns[i] = is_inner ? 0 : border_index(x - RADIUS + i, job.width, job.border);
-
-  float4 sums[window_rows] = {0};
+  for (int j = SIDE - 1; j >= 0; --j) {
+    float4 sums = j > 0 ? stages[j - 1] : (float4)0;
 #pragma unroll
-  for (int row = 0; row < window_rows + SIDE - 1; ++row) {
-    float pixels[SPAN];
-    if (is_inner) {
-      read_inner_row(pixels, image + (y - RADIUS + row) * job.image_stride + x);
-    } else {
-      read_edge_row(pixels, job, image, y - RADIUS + row, columns);
+    for (int i = 0; i < SIDE; ++i) {
+      const float4 under = (float4)(pixels[i], pixels[i + 1], pixels[i + 2], pixels[i + 3]);
+      sums = fma((float4)taps[j * SIDE + i], under, sums);
     }
-#pragma unroll
-    for (int j = 0; j < SIDE; ++j) {
-      if (row - j < 0 || row - j >= window_rows) continue;
-#pragma unroll
-      for (int i = 0; i < SIDE; ++i) {
-        const float4 under = (float4)(pixels[i], pixels[i + 1], pixels[i + 2], pixels[i + 3]);
-        sums[row - j] = fma((float4)taps[j * SIDE + i], under, sums[row - j]);
-      }
-    }
-
-    const int complete = row - (SIDE - 1);
-    if (complete < 0) continue;
-    __global float* target = output + (y + complete) * job.output_stride + x;
-    if (is_inner) {
-      *(__global float4*)target = sums[complete];
-    } else if (y + complete < job.height) {
-      write_edge_row(target, sums[complete], job.width - x);
-    }
+    stages[j] = sums;
   }
 }
 
 __kernel __attribute__((reqd_work_group_size(window_threads, 1, 1))) void convolve_window(
-    const struct ConvolveJob job, const struct WindowTaps taps, __global const float* restrict image,
+    const struct ConvolveJob job, const struct Window window, __global const float* restrict image,
     __global float* restrict output) {
   const uint tiles_across = (job.width + convolve_tile_columns - 1) / convolve_tile_columns;
   const uint tile = get_group_id(0);
   const uint item = get_local_id(0);
-  const long left = (long)(tile % tiles_across) * convolve_tile_columns;
-  const long x = left + item % ITEMS_ACROSS * 4;
-  const long y = (long)(tile / tiles_across) * convolve_tile_rows + item / ITEMS_ACROSS * window_rows;
-  if (x >= job.width || y >= job.height) return;
+  const int left = tile % tiles_across * convolve_tile_columns;
+  const int x = left + item % ITEMS_ACROSS * 4;
+  const int top = tile / tiles_across * convolve_tile_rows;
+  const int y = top + item / ITEMS_ACROSS * window_rows;
 
-  // The same for a whole row of items, which would otherwise take both paths.
-  if (job.aligned && left > 0 && left + convolve_tile_columns + 4 <= job.width && y >= RADIUS &&
-      y + window_rows + RADIUS <= job.height) {
-    slide(true, job, taps.at, image + job.image_offset, output + job.output_offset, y, x);
-  } else {
-    slide(false, job, taps.at, image + job.image_offset, output + job.output_offset, y, x);
+  image += job.image_offset;
+  output += job.output_offset + y * job.output_stride + x;
+  float4 stages[SIDE] = {0};
+  float pixels[SPAN];
+
+  // The compiler can see that a whole group agrees on this, and may then keep the taps out of the items'
+  // registers.
+  if (job.aligned && left > 0 && left + convolve_tile_columns + 4 <= job.width && top > 0 &&
+      top + convolve_tile_rows + RADIUS <= job.height) {
+    // Unrolled in full, the stages that lead to no output compile to nothing.
+#pragma unroll
+    for (int row = 1 - SIDE; row < window_rows; ++row) {
+      read_inner_row(pixels, image + (y + row + RADIUS) * job.image_stride + x);
+      advance(stages, pixels, window.taps);
+      if (row >= 0) *(__global float4*)(output + row * job.output_stride) = stages[SIDE - 1];
+    }
+  } else if (x < job.width && y < job.height) {
+    // Rolled up, or this path would set the whole kernel's need for registers.
+#pragma unroll 1
+    for (int row = 1 - SIDE; row < window_rows; ++row) {
+      read_edge_row(pixels, job, &window, image, y + row + RADIUS, x - RADIUS);
+      advance(stages, pixels, window.taps);
+      if (row >= 0 && y + row < job.height)
+        write_edge_row(output + row * job.output_stride, stages[SIDE - 1], job.width - x);
+    }
   }
 }
