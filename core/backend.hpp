@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <span>
@@ -118,8 +119,10 @@ class Event : public Object {
   virtual void wait() const = 0;
   /// Both are timed, done, and of one device.
   [[nodiscard]] virtual double seconds_since(const Event& start) const = 0;
-  /// Once done: throws a failure of earlier work that left the device usable. done() and wait() leave such
-  /// a failure alone, so that the core's own waits do not swallow it.
+  /// Once done: a failure of earlier work that left the device usable. done() and wait() leave such a failure
+  /// alone, so that the core's own waits do not swallow it.
+  [[nodiscard]] virtual std::exception_ptr failure() const { return {}; }
+  /// Throws that failure, which the queue then counts as reported.
   virtual void throw_failure() const {}
 };
 

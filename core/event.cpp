@@ -19,11 +19,15 @@ const backend::Event& detail::EventState::real() const {
   return *event;
 }
 
+bool detail::EventState::poll() const {
+  if (!context->guard([this] { return real().done(); })) return false;
+  timeline->advance(ticket);
+  return true;
+}
+
 bool Event::done() const {
-  const backend::Event& event = state_->real();
-  if (!state_->context->guard([&] { return event.done(); })) return false;
-  state_->timeline->advance(state_->ticket);
-  event.throw_failure();
+  if (!state_->poll()) return false;
+  state_->real().throw_failure();
   return true;
 }
 

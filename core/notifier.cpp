@@ -26,7 +26,10 @@ struct Request {
   [[nodiscard]] bool serve() const {
     std::optional<Error> failure;
     try {
-      if (!event.done()) return false;
+      const EventState& state = Access::state(event);
+      if (!state.poll()) return false;
+      // Not counted as reported, or whether the next wait threw would depend on which thread got there first.
+      if (const std::exception_ptr thrown = state.real().failure()) std::rethrow_exception(thrown);
     } catch (const Error& error) {
       failure = error;
     }

@@ -21,6 +21,8 @@ struct EventState {
 
   /// Refuses an event from a recording.
   [[nodiscard]] const backend::Event& real() const;
+  /// Event::done, but it leaves the event's failure alone.
+  [[nodiscard]] bool poll() const;
 };
 
 struct ProgramState {

@@ -53,6 +53,7 @@ class CpuEvent final : public Event {
   [[nodiscard]] double seconds_since(const Event& start) const override {
     return std::chrono::duration<double>{time_ - static_cast<const CpuEvent&>(start).time_}.count();
   }
+  [[nodiscard]] std::exception_ptr failure() const override { return failure_; }
   void throw_failure() const override { worker_->report(failure_); }
 
  private:

@@ -160,6 +160,7 @@ TEST_P(CCpuProgram, AFailingFunctionReachesTheNextWaitOrACallback) {
   troika_event* event = make(troika_event_release, troika_queue_record, c_queue);
   ASSERT_EQ(troika_event_on_done(event, callback, &outcome), TROIKA_OK);
   EXPECT_NE(told.get().find("returned 42"), std::string::npos);
+  EXPECT_TRUE(returned(troika_queue_finish(c_queue), TROIKA_ERROR_KERNEL_FAILED, "returned 42"));
 }
 
 }  // namespace
