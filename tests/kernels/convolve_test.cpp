@@ -145,12 +145,23 @@ TEST_P(Convolve, JoinsTilesWithoutSeams) {
 TEST_P(Convolve, TakesSidesAroundThoseOfVectorsAndTiles) {
   for (const int side : {3, 7}) {
     for (const int width : {1, 2, 3, 4, 5, 8, 15, 16, 17, 63, 64, 65, 124, 127, 128, 129, 132, 256, 260}) {
-      check(Case{{9, width}, {side, side}, borders[width % 5]});
+      for (const int height : {9, 18}) check(Case{{height, width}, {side, side}, borders[width % 5]});
     }
     for (const int height : {1, 2, 3, 4, 5, 7, 8, 31, 32, 33, 63, 64, 65, 129}) {
-      check(Case{{height, 12}, {side, side}, borders[height % 5]});
+      for (const int width : {12, 20}) check(Case{{height, width}, {side, side}, borders[height % 5]});
     }
   }
+}
+
+TEST_P(Convolve, TakesSidesAroundThoseWhereAGpuChangesItsPath) {
+  for (const Border border : borders) {
+    // The smallest image for the window kernel, whose last threads reach furthest beyond the edge.
+    for (const Shape& image : {Shape{17, 18}, {18, 17}, {18, 18}, {25, 21}})
+      check(Case{image, {9, 9}, border});
+  }
+  // The smallest with a tile that needs no border.
+  for (const Shape& image : {Shape{67, 260}, {68, 256}, {68, 260}})
+    check(Case{image, {9, 9}, Border::constant});
 }
 
 TEST_P(Convolve, TakesLargeFilters) {
