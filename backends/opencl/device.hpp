@@ -35,6 +35,7 @@ class OpenclDevice final : public Device {
 
   [[nodiscard]] cl_context context() const { return context_.get(); }
   [[nodiscard]] cl_device_id id() const { return id_; }
+  [[nodiscard]] bool has_nvidia_driver() const { return info().driver.starts_with("NVIDIA"); }
 
  private:
   [[nodiscard]] Owned<cl_mem> make_buffer(cl_mem_flags flags, std::size_t bytes, void* host = nullptr) const;

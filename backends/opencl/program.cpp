@@ -8,8 +8,9 @@
 namespace troika::backend::opencl {
 namespace {
 
-void compile(cl_program program, cl_device_id device, const ProgramSource& source) {
-  std::string options = "-cl-kernel-arg-info";
+void compile(cl_program program, const OpenclDevice& target, const ProgramSource& source) {
+  cl_device_id device = target.id();
+  std::string options = target.has_nvidia_driver() ? "" : "-cl-kernel-arg-info";
   for (const std::string& option : source.opencl_options) options += " " + option;
   try {
     check(driver().clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr), "compiling");
@@ -24,6 +25,24 @@ std::string text_of(const ProgramSource& source) {
   std::string text;
   for (const auto& [name, value] : source.defines) text += fmt::format("#define {} {}\n", name, value);
   return text + (text.empty() ? "" : "#line 1\n") + source.opencl;
+}
+
+std::vector<std::byte> binary_of(cl_program program, cl_device_id device) {
+  // A program has a slot for each device of its context, and a borrowed context may have several.
+  const std::size_t slots = query<cl_uint>(driver().clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES);
+  std::vector<cl_device_id> devices(slots);
+  std::vector<std::size_t> sizes(slots);
+  std::vector<std::byte*> targets(slots);
+  const auto fetch = [&](cl_program_info what, auto& values) {
+    check(driver().clGetProgramInfo(program, what, std::span{values}.size_bytes(), values.data(), nullptr),
+          "fetching compiled code");
+  };
+  fetch(CL_PROGRAM_DEVICES, devices);
+  fetch(CL_PROGRAM_BINARY_SIZES, sizes);
+  std::vector<std::vector<std::byte>> binaries(sizes.begin(), sizes.end());
+  std::ranges::transform(binaries, targets.begin(), [](auto& binary) { return binary.data(); });
+  fetch(CL_PROGRAM_BINARIES, targets);
+  return binaries[(std::ranges::find(devices, device) - devices.begin()) % slots];
 }
 
 class OpenclProgram final : public Program {
@@ -57,25 +76,7 @@ class OpenclProgram final : public Program {
     return kernel;
   }
 
-  [[nodiscard]] std::vector<std::byte> binary() const override {
-    // A program has a slot for each device of its context, and a borrowed context may have several.
-    const std::size_t slots =
-        query<cl_uint>(driver().clGetProgramInfo, program_.get(), CL_PROGRAM_NUM_DEVICES);
-    std::vector<cl_device_id> devices(slots);
-    std::vector<std::size_t> sizes(slots);
-    std::vector<std::byte*> targets(slots);
-    const auto fetch = [&](cl_program_info what, auto& values) {
-      check(driver().clGetProgramInfo(program_.get(), what, std::span{values}.size_bytes(), values.data(),
-                                      nullptr),
-            "fetching compiled code");
-    };
-    fetch(CL_PROGRAM_DEVICES, devices);
-    fetch(CL_PROGRAM_BINARY_SIZES, sizes);
-    std::vector<std::vector<std::byte>> binaries(sizes.begin(), sizes.end());
-    std::ranges::transform(binaries, targets.begin(), [](auto& binary) { return binary.data(); });
-    fetch(CL_PROGRAM_BINARIES, targets);
-    return binaries[(std::ranges::find(devices, device_) - devices.begin()) % slots];
-  }
+  [[nodiscard]] std::vector<std::byte> binary() const override { return binary_of(program_.get(), device_); }
 
   /// The signatures, a zero byte, and the binary.
   [[nodiscard]] std::vector<std::byte> save() const override {
@@ -100,8 +101,14 @@ std::unique_ptr<Program> OpenclDevice::build(const ProgramSource& source) {
   const char* start = text.c_str();
   Owned<cl_program> program =
       create("compiling", driver().clCreateProgramWithSource, context(), 1, &start, nullptr);
-  compile(program.get(), id_, source);
-  Signatures signatures = read_signatures(program.get());
+  compile(program.get(), *this, source);
+  Signatures signatures;
+  if (has_nvidia_driver()) {
+    const std::vector<std::byte> ptx = binary_of(program.get(), id_);
+    signatures = signatures_in_ptx({reinterpret_cast<const char*>(ptx.data()), ptx.size()});
+  } else {
+    signatures = read_signatures(program.get());
+  }
   return std::make_unique<OpenclProgram>(std::move(program), id_, std::move(signatures));
 }
 
@@ -120,7 +127,7 @@ std::unique_ptr<Program> OpenclDevice::load(std::span<const std::byte> saved, co
   const std::size_t bytes = saved.size() - text.size() - 1;
   Owned<cl_program> program = create("loading compiled code", driver().clCreateProgramWithBinary, context(),
                                      1, &id_, &bytes, &binary, nullptr);
-  compile(program.get(), id_, source);
+  compile(program.get(), *this, source);
   return std::make_unique<OpenclProgram>(std::move(program), id_, parse_signatures(text));
 }
 

@@ -49,7 +49,49 @@ Signature read_signature(cl_kernel kernel) {
   return signature;
 }
 
+/// The number that follows the first `marker` in `text`, or else 0.
+std::size_t number_after(std::string_view text, std::string_view marker) {
+  std::size_t number = 0;
+  if (const std::size_t at = text.find(marker); at != std::string_view::npos) {
+    std::from_chars(text.data() + at + marker.size(), text.data() + text.size(), number);
+  }
+  return number;
+}
+
+/// Takes ".u64 .ptr .global .align 4 name", ".f32 name", ".align 8 .b8 name[24]" and the like.
+void add_ptx_parameter(Signature& signature, std::string_view declaration) {
+  const auto has = [&](std::string_view word) { return declaration.find(word) != std::string_view::npos; };
+  signature.ends_in_local = has(".shared");
+  if (signature.ends_in_local) {
+    ++signature.local_parameters;
+  } else if (has(".ptr") || has(".texref") || has(".surfref")) {
+    signature.parameters.push_back({Parameter::Kind::buffer, sizeof(cl_mem)});
+  } else {
+    std::size_t bits = 0;
+    for (const std::string_view type : {".b", ".u", ".s", ".f"})
+      bits = std::max(bits, number_after(declaration, type));
+    signature.parameters.push_back(
+        {Parameter::Kind::value, bits / 8 * (has("[") ? number_after(declaration, "[") : 1)});
+  }
+}
+
 }  // namespace
+
+Signatures signatures_in_ptx(std::string_view ptx) {
+  constexpr std::string_view entry = ".entry ";
+  constexpr std::string_view parameter = ".param ";
+  Signatures signatures;
+  for (std::size_t at = ptx.find(entry); at != std::string_view::npos; at = ptx.find(entry, at)) {
+    at += entry.size();
+    std::string_view header = ptx.substr(at, ptx.find_first_of("){", at) - at);
+    Signature& signature = signatures[std::string{header.substr(0, header.find_first_of("( \n"))}];
+    while (header.find(parameter) != std::string_view::npos) {
+      header.remove_prefix(header.find(parameter) + parameter.size());
+      add_ptx_parameter(signature, header.substr(0, header.find(',')));
+    }
+  }
+  return signatures;
+}
 
 Signatures read_signatures(cl_program program) {
   Signatures signatures;

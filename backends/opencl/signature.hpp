@@ -23,6 +23,10 @@ using Signatures = std::map<std::string, Signature>;
 /// Of every kernel in a program built with -cl-kernel-arg-info.
 [[nodiscard]] Signatures read_signatures(cl_program program);
 
+/// Of every kernel in NVIDIA's PTX. That compiler fails on a kernel without parameters if it is given
+/// -cl-kernel-arg-info, and its PTX has the sizes of structs too.
+[[nodiscard]] Signatures signatures_in_ptx(std::string_view ptx);
+
 /// Text without a zero byte, and its inverse.
 [[nodiscard]] std::string to_text(const Signatures& signatures);
 [[nodiscard]] Signatures parse_signatures(const std::string& text);
