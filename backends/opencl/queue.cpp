@@ -17,13 +17,9 @@ Triple triple_of(const Dim3& size) {
 
 cl_mem buffer_of(const Location& location) { return static_cast<cl_mem>(location.base); }
 
-/// Within one buffer, OpenCL needs equal pitches, and its test for overlap errs on rows that cross a pitch.
-bool is_rectangle(const Copy& copy) {
-  const auto& [source, target, bytes, rows] = copy;
-  if (rows == 1) return false;
-  return source.base != target.base ||
-         (source.pitch == target.pitch &&
-          std::max(source.offset % source.pitch, target.offset % target.pitch) + bytes <= source.pitch);
+/// The bytes from a buffer's location to its next multiple of the pitch.
+std::size_t room_in_row(const Location& location) {
+  return location.on_host ? SIZE_MAX : location.pitch - location.offset % location.pitch;
 }
 
 class OpenclEvent final : public Event {
@@ -89,14 +85,21 @@ void set_arguments(const OpenclKernel& kernel, const KernelCall& call) {
 class OpenclQueue final : public Queue {
  public:
   OpenclQueue(const OpenclDevice& device, Owned<cl_command_queue> queue)
-      : context_{device.context()}, queue_{std::move(queue)} {}
+      : context_{device.context()}, needs_flush_{!device.has_nvidia_driver()}, queue_{std::move(queue)} {}
 
+  /// OpenCL sees a buffer as a grid of whole pitches. Drivers refuse or misjudge a rectangle whose rows cross
+  /// a pitch, whose last pitch ends beyond the buffer, or that has two pitches in one buffer.
   void run(const Copy& copy) override {
-    if (is_rectangle(copy)) {
-      start(copy_pitched(copy), "copying rows");
-    } else {
-      for (std::size_t row = 0; row < copy.rows; ++row) start(copy_row(copy, row), "copying");
+    const bool has_one_grid = copy.source.base != copy.target.base || copy.source.pitch == copy.target.pitch;
+    Copy strip = copy;
+    strip.rows = has_one_grid ? copy.rows - 1 : 0;
+    for (std::size_t left = copy.row_bytes; left > 0 && strip.rows > 0; left -= strip.row_bytes) {
+      strip.row_bytes = std::min({left, room_in_row(strip.source), room_in_row(strip.target)});
+      start(copy_pitched(strip), "copying rows");
+      strip.source.offset += strip.row_bytes;
+      strip.target.offset += strip.row_bytes;
     }
+    for (std::size_t row = strip.rows; row < copy.rows; ++row) start(copy_row(copy, row), "copying");
   }
 
   void run(const Fill& fill) override {
@@ -129,7 +132,9 @@ class OpenclQueue final : public Queue {
   std::shared_ptr<Event> record(bool /*timed*/) override {
     cl_event event = nullptr;
     start(driver().clEnqueueMarkerWithWaitList(get(), 0, nullptr, &event), "recording an event");
-    return std::make_shared<OpenclEvent>(context_, event);
+    auto marker = std::make_shared<OpenclEvent>(context_, event);
+    check_work(driver().clFlush(get()));  // Polling it, or another queue's waiting for it, would not.
+    return marker;
   }
 
   bool wait(const Event& event) override {
@@ -152,7 +157,7 @@ class OpenclQueue final : public Queue {
     // A fault in earlier work shows as some unrelated status here. A wait tells the two apart.
     if (status != CL_SUCCESS) finish();
     check(status, doing);
-    check_work(driver().clFlush(get()));
+    if (needs_flush_) check_work(driver().clFlush(get()));
   }
 
   [[nodiscard]] cl_int copy_row(const Copy& copy, std::size_t row) const {
@@ -193,6 +198,8 @@ class OpenclQueue final : public Queue {
   }
 
   cl_context context_;
+  bool needs_flush_;  ///< NVIDIA's driver starts a command at once, and a flush would add a quarter to a
+                      ///< launch.
   Owned<cl_command_queue> queue_;
   ExitGuard exit_guard_{get()};
 };
