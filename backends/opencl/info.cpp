@@ -73,9 +73,19 @@ std::vector<Id> enumerate(Function function, Args... arguments) {
   return ids;
 }
 
+/// Khronos's loader cuts the list in OCL_ICD_FILENAMES short where it lies, in the environment. The host's
+/// child processes would then see only the first platform.
+std::vector<cl_platform_id> list_platforms() {
+  char* const variable = std::getenv("OCL_ICD_FILENAMES");
+  const std::string whole = variable != nullptr ? variable : "";
+  auto platforms = enumerate<cl_platform_id>(driver().clGetPlatformIDs);
+  if (variable != nullptr && whole != variable) std::ranges::copy(whole, variable);
+  return platforms;
+}
+
 struct Devices {
   Devices() {
-    const auto platforms = enumerate<cl_platform_id>(driver().clGetPlatformIDs);
+    const std::vector<cl_platform_id> platforms = list_platforms();
     if (platforms.empty()) {
       fail(ErrorCode::unavailable,
            "no OpenCL platform is installed; install the GPU's driver, or PoCL for the CPU");
