@@ -48,7 +48,8 @@ void Timeline::finish() {
 }
 
 void Timeline::close() noexcept {
-  attempt([this] { queue_->finish(); });
+  // An idle queue is left alone: if it is the host's, it may be busy with the host's work, or gone.
+  if (!passed(submitted_)) attempt([this] { queue_->finish(); });
   attempt([this] { retire(UINT64_MAX); });
   const std::lock_guard lock{mutex_};
   queue_.reset();

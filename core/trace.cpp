@@ -23,6 +23,12 @@ class TracedQueue final : public backend::Queue {
         last_time_{file.time_of(std::chrono::steady_clock::now())},
         track_{file.add_track(fmt::format("{} queue", device.id))} {}
 
+  TracedQueue(const TracedQueue&) = delete;
+  TracedQueue& operator=(const TracedQueue&) = delete;
+  ~TracedQueue() override {
+    attempt([this] { write_finished(); });
+  }
+
   void run(const backend::Copy& copy) override {
     const char* name = copy.source.on_host ? "upload" : copy.target.on_host ? "download" : "copy";
     time("copy", name, fmt::format(R"("bytes":{})", copy.row_bytes * copy.rows), [&] { queue_->run(copy); });
