@@ -16,10 +16,10 @@ typedef float16 __attribute__((aligned(4))) Unaligned16;
 INLINE void write16(__global float* place, float16 value, bool stream) {
   if (stream) {
     __builtin_nontemporal_store(value, (__global float16*)place);
-    // Keeps the optimiser from merging the two stores into a plain one.
-    __asm__ volatile("");
   } else {
-    STORE16(__global, place, value);
+    // Volatile, or the optimiser merges the two stores into a plain one. Inline assembly would do, but
+    // crashes PoCL 5.
+    *(__global volatile Unaligned16*)place = value;
   }
 }
 
