@@ -88,8 +88,8 @@ __device__ void convolve_window(const ConvolveJob& job, const Window& window, co
     const InnerRows<Side> rows{image + job.image_offset + (y - Side / 2) * job.image_stride + x,
                                job.image_stride};
     slide<Side, window_rows + Side - 1>(rows, window, [&](int row, const float(&sums)[4]) {
-      // Streaming, so that the output does not push the rows that neighbours still need out of the cache.
-      __stcs(reinterpret_cast<float4*>(target + row * job.output_stride),
+      // The compiler splits a plain assignment into four stores.
+      __stwb(reinterpret_cast<float4*>(target + row * job.output_stride),
              {sums[0], sums[1], sums[2], sums[3]});
     });
   } else if (x < job.width && y < job.height) {

@@ -10,7 +10,7 @@ namespace troika::kernels {
 namespace {
 
 /// Those that simt.cu compiles.
-constexpr std::array tiles{MatmulTile{128, 128, 8, 8, 16, 1.0}, MatmulTile{64, 64, 16, 4, 8, 0.75}};
+constexpr std::array tiles{MatmulTile{128, 128, 8, 8, 16, 1.0}, MatmulTile{64, 64, 16, 8, 4, 0.75}};
 
 char layout_of(const Matrix& matrix) { return is_row_major(matrix) ? 'r' : 'c'; }
 

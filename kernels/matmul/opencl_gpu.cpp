@@ -7,7 +7,7 @@
 namespace troika::kernels {
 namespace {
 
-constexpr MatmulTile small_tile{64, 64, 16, 4, 8, 0.75};
+constexpr MatmulTile small_tile{64, 64, 16, 8, 4, 0.75};
 /// A patch of 8x16 needs over 200 registers, which only NVIDIA's GPUs are known to give a thread.
 constexpr std::array nvidia_tiles{MatmulTile{128, 128, 8, 8, 16, 1.0}, small_tile};
 constexpr std::array portable_tiles{MatmulTile{128, 128, 8, 8, 8, 1.0}, small_tile};

@@ -169,15 +169,6 @@ __device__ void multiply_tile(const MatmulJob& job, const float* __restrict__ a,
   float sums[PatchRows][PatchColumns] = {};
 
   int stage = 0;  // In bytes.
-  const auto fetch_panels = [&](int64_t steps_left) {
-    if (a_mover.is_whole() && b_mover.is_whole() && steps_left >= Depth) {
-      a_mover.fetch_whole();
-      b_mover.fetch_whole();
-    } else {
-      a_mover.fetch(steps_left);
-      b_mover.fetch(steps_left);
-    }
-  };
   const auto publish_panels = [&] {
     a_mover.store(stage);
     b_mover.store(stage);
@@ -188,12 +179,7 @@ __device__ void multiply_tile(const MatmulJob& job, const float* __restrict__ a,
     read_vector<4 * lane_rows>(a_vectors[step % 2], &panels.a[step][row]);
     read_vector<4 * lane_columns>(b_vectors[step % 2], &panels.b[step][column]);
   };
-
-  fetch_panels(job.k);
-  publish_panels();
-  read_vectors(0);
-  for (int64_t steps_left = job.k; steps_left > 0; steps_left -= Depth) {
-    fetch_panels(steps_left - Depth);
+  const auto multiply_panels = [&] {
 #pragma unroll
     for (int step = 0; step < Depth; ++step) {
       if (step == Depth - 1) {
@@ -203,6 +189,25 @@ __device__ void multiply_tile(const MatmulJob& job, const float* __restrict__ a,
       read_vectors((step + 1) % Depth);
       add_outer_product(sums, a_vectors[step % 2], b_vectors[step % 2]);
     }
+  };
+
+  a_mover.fetch(job.k);
+  b_mover.fetch(job.k);
+  publish_panels();
+  read_vectors(0);
+  // One loop with no checks for as long as the next panels are whole, and one with them for the rest.
+  const bool is_whole = a_mover.is_whole() && b_mover.is_whole();
+  const int whole_panels = is_whole ? min(max(job.k / Depth - 1, int64_t{0}), int64_t{INT32_MAX}) : 0;
+#pragma unroll 1
+  for (int panels_left = whole_panels; panels_left > 0; --panels_left) {
+    a_mover.fetch_whole();
+    b_mover.fetch_whole();
+    multiply_panels();
+  }
+  for (int64_t steps_left = job.k - int64_t{whole_panels} * Depth; steps_left > 0; steps_left -= Depth) {
+    a_mover.fetch(steps_left - Depth);
+    b_mover.fetch(steps_left - Depth);
+    multiply_panels();
   }
 
 #pragma unroll
@@ -234,4 +239,4 @@ __device__ void multiply_tile(const MatmulJob& job, const float* __restrict__ a,
 
 // Tile, depth, patch, and blocks a multiprocessor. cuda.cpp lists the same tiles.
 MATMUL_KERNELS(128, 128, 8, 8, 16, 2)
-MATMUL_KERNELS(64, 64, 16, 4, 8, 4)
+MATMUL_KERNELS(64, 64, 16, 8, 4, 4)
