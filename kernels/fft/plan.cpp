@@ -52,6 +52,7 @@ SplitRoots split_roots(const Device& device, std::int64_t n) {
     const int low_bits = (log2_of(n) + 1) / 2;
     const std::int64_t step = std::int64_t{1} << low_bits;
     std::vector<std::complex<float>> table;
+    table.reserve(step + n / step);
     for (std::int64_t k = 0; k < step; ++k) table.push_back(unit_root(k, n));
     for (std::int64_t k = 0; k < n; k += step) table.push_back(unit_root(k, n));
     return SplitRoots{Buffer{device, table}, low_bits};

@@ -27,7 +27,7 @@ Array in_memory_order(Array array) {
   }
   std::vector<int> order(array.rank());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](int axis) { return array.strides()[axis]; });
+  std::ranges::sort(order, std::greater{}, [&](int axis) { return array.strides()[axis]; });
   return array.permuted(order);
 }
 
