@@ -132,8 +132,8 @@ INLINE void write_quad(__global float* c, const float* sums, long count, bool al
 __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void matmul_tiled(
     const struct MatmulJob job, __global const float* restrict a, __global const float* restrict b,
     __global float* restrict c) {
-  __local float a_panels[2][DEPTH][PITCH(ROWS)] __attribute__((aligned(16)));
-  __local float b_panels[2][DEPTH][PITCH(COLUMNS)] __attribute__((aligned(16)));
+  __local float a_panels[2][DEPTH * PITCH(ROWS)] __attribute__((aligned(16)));
+  __local float b_panels[2][DEPTH * PITCH(COLUMNS)] __attribute__((aligned(16)));
 
   const uint tiles_across = (job.n + COLUMNS - 1) / COLUMNS;
   const long first_row = (long)((uint)get_group_id(0) / tiles_across) * ROWS;
@@ -154,11 +154,11 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void matmul_tiled(
   int stage = 0;
   fetch(&a_mover, a_held, job.k);
   fetch(&b_mover, b_held, job.k);
-  store(&a_mover, a_held, a_panels[stage][0]);
-  store(&b_mover, b_held, b_panels[stage][0]);
+  store(&a_mover, a_held, a_panels[stage]);
+  store(&b_mover, b_held, b_panels[stage]);
   barrier(CLK_LOCAL_MEM_FENCE);
-  read_vector(a_vectors[0], PATCH_ROWS, &a_panels[stage][0][row], 4 * LANE_ROWS);
-  read_vector(b_vectors[0], PATCH_COLUMNS, &b_panels[stage][0][column], 4 * LANE_COLUMNS);
+  read_vector(a_vectors[0], PATCH_ROWS, &a_panels[stage][row], 4 * LANE_ROWS);
+  read_vector(b_vectors[0], PATCH_COLUMNS, &b_panels[stage][column], 4 * LANE_COLUMNS);
 
   for (long steps_left = job.k; steps_left > 0; steps_left -= DEPTH) {
     fetch(&a_mover, a_held, steps_left - DEPTH);
@@ -168,12 +168,13 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void matmul_tiled(
       const int next = (step + 1) % DEPTH;
       if (next == 0) {
         stage ^= 1;
-        store(&a_mover, a_held, a_panels[stage][0]);
-        store(&b_mover, b_held, b_panels[stage][0]);
+        store(&a_mover, a_held, a_panels[stage]);
+        store(&b_mover, b_held, b_panels[stage]);
         barrier(CLK_LOCAL_MEM_FENCE);
       }
-      read_vector(a_vectors[next % 2], PATCH_ROWS, &a_panels[stage][next][row], 4 * LANE_ROWS);
-      read_vector(b_vectors[next % 2], PATCH_COLUMNS, &b_panels[stage][next][column], 4 * LANE_COLUMNS);
+      read_vector(a_vectors[next % 2], PATCH_ROWS, &a_panels[stage][next * PITCH(ROWS) + row], 4 * LANE_ROWS);
+      read_vector(b_vectors[next % 2], PATCH_COLUMNS, &b_panels[stage][next * PITCH(COLUMNS) + column],
+                  4 * LANE_COLUMNS);
       add_outer_product(sums, a_vectors[step % 2], b_vectors[step % 2]);
     }
   }
