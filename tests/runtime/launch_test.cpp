@@ -149,15 +149,23 @@ TEST_P(Launches, KeepToWhatTheKernelDeclares) {
   if (device().backend() == Backend::cpu) GTEST_SKIP() << "a CPU kernel declares no limits";
   const Kernel rotate = sample(device(), "rotate_64");
   EXPECT_EQ(rotate.info().max_block_threads, 64);
-  EXPECT_GE(rotate.info().static_shared_bytes, 256U);
   Ints expected = iota(64);
   const Array x = queue().upload(expected);
   EXPECT_TRUE(refused("at most 64", "rotate_64", {.block = {128}}, x.buffer()));
-  EXPECT_TRUE(
-      refused("the kernel's own", "rotate_64", {{1}, {64}, device().info().max_shared_bytes}, x.buffer()));
   queue().launch(rotate, {.block = {64}}, x.buffer());
   std::ranges::rotate(expected, expected.begin() + 1);
   EXPECT_EQ(queue().download<int>(x), expected);
+}
+
+TEST_P(Launches, CountTheKernelsOwnSharedMemory) {
+  if (device().backend() == Backend::cpu) GTEST_SKIP() << "a CPU kernel declares no shared memory";
+  const std::size_t own = sample(device(), "rotate_64").info().static_shared_bytes;
+  if (own == 0 && device().info().driver.starts_with("Portable Computing Language")) {
+    GTEST_SKIP() << "this release of PoCL reports 0 for every kernel's local memory";
+  }
+  EXPECT_GE(own, 256U);
+  const Launch too_much{.block = {64}, .shared_bytes = device().info().max_shared_bytes};
+  EXPECT_TRUE(refused("the kernel's own", "rotate_64", too_much, Buffer{device(), 256}));
 }
 
 }  // namespace
