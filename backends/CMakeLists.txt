@@ -13,7 +13,8 @@ target_sources(troika PRIVATE
 if(TROIKA_HAS_CUDA)
   target_include_directories(troika SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_sources(troika PRIVATE
-    cuda/device.cpp cuda/driver.cpp cuda/info.cpp cuda/interop.cpp cuda/nvrtc.cpp cuda/program.cpp cuda/queue.cpp)
+    cuda/device.cpp cuda/driver.cpp cuda/info.cpp cuda/interop.cpp cuda/nvrtc.cpp cuda/program.cpp cuda/queue.cpp
+    cuda/tensor_map.cpp)
 else()
   target_sources(troika PRIVATE cuda/absent.cpp)
 endif()

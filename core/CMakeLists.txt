@@ -18,6 +18,7 @@ target_sources(troika PRIVATE
   shared_library.cpp
   staged_transfer.cpp
   stored_command.cpp
+  tensor_map.cpp
   timeline.cpp
   trace.cpp
   trace_file.cpp

@@ -17,6 +17,7 @@
 #include "troika/device_info.hpp"
 #include "troika/kernel.hpp"
 #include "troika/program.hpp"
+#include "troika/tensor_map.hpp"
 
 namespace troika::backend {
 
@@ -175,6 +176,13 @@ class Device : public Object {
   [[nodiscard]] virtual std::string compiler(const ProgramSource& /*source*/) { return {}; }
   [[nodiscard]] virtual std::unique_ptr<Program> load(std::span<const std::byte> /*saved*/,
                                                       const ProgramSource& /*source*/) {
+    return {};
+  }
+
+  /// Only where DeviceInfo::has_tensor_maps. `array` lies in `memory`.
+  [[nodiscard]] virtual TensorMap::Descriptor map_tensor(const Memory& /*memory*/, const Array& /*array*/,
+                                                         const Shape& /*box*/,
+                                                         const TensorMapOptions& /*options*/) {
     return {};
   }
 

@@ -59,9 +59,14 @@ void check_geometry(const Launch& launch, const KernelInfo& kernel, const Device
   check_cluster(launch, kernel.name, device);
 }
 
+/// A TensorMap has a buffer too, but travels as a value.
+bool is_pointer(const Argument& argument) {
+  return Access::storage(argument) != nullptr && Access::value(argument).empty();
+}
+
 void check_argument(std::string_view name, std::size_t index, const Argument& argument,
                     const Parameter& parameter) {
-  const bool is_buffer = Access::storage(argument) != nullptr;
+  const bool is_buffer = is_pointer(argument);
   if (parameter.kind == (is_buffer ? Parameter::Kind::value : Parameter::Kind::buffer)) {
     refuse("launch of '{}': argument {} is a {}, but the kernel takes a {} there", name, index + 1,
            is_buffer ? "Buffer" : "value", is_buffer ? "value" : "Buffer");
@@ -108,6 +113,9 @@ Argument::Argument(const Buffer& buffer) noexcept : storage_{&Access::state(buff
 
 Argument::Argument(const PinnedBuffer& buffer) noexcept : storage_{&Access::state(buffer)} {}
 
+Argument::Argument(const TensorMap& map) noexcept
+    : storage_{&Access::state(map.buffer_)}, value_{map.descriptor_} {}
+
 void Queue::launch_with(const Kernel& kernel, const Launch& launch,
                         std::span<const Argument> arguments) const {
   const backend::Kernel& code = *Access::state(kernel).kernel;
@@ -124,9 +132,12 @@ void Queue::launch_with(const Kernel& kernel, const Launch& launch,
   std::array<Storage*, max_arguments> buffers;
   std::size_t buffer_count = 0;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
-    if (Storage* buffer = Access::storage(arguments[index])) {
+    Storage* buffer = Access::storage(arguments[index]);
+    if (buffer != nullptr) {
       check_reachable(code.info.name, index, *buffer, context);
       buffers[buffer_count++] = buffer;
+    }
+    if (buffer != nullptr && is_pointer(arguments[index])) {
       values[index] = &buffer->memory().handle;
       sizes[index] = sizeof(void*);
     } else {

@@ -32,6 +32,9 @@ class CudaDevice final : public Device {
   std::string compiler(const ProgramSource& source) override;
   std::unique_ptr<Program> load(std::span<const std::byte> saved, const ProgramSource& source) override;
 
+  TensorMap::Descriptor map_tensor(const Memory& memory, const Array& array, const Shape& box,
+                                   const TensorMapOptions& options) override;
+
   void begin_range(const char* name) override;
   void end_range() override;
 

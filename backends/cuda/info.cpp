@@ -44,6 +44,7 @@ DeviceInfo describe(CUdevice device) {
       .max_cluster_blocks = get(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) != 0 ? portable_cluster_blocks : 1,
       .has_f64 = true,
       .maps_host_memory = get(CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY) != 0,
+      .has_tensor_maps = get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= 9,
   };
 }
 

@@ -47,6 +47,7 @@ struct DeviceInfo {
 
   bool has_f64 = false;
   bool maps_host_memory = false;  ///< Whether a PinnedBuffer can be a kernel's argument.
+  bool has_tensor_maps = false;   ///< Whether a TensorMap can be made.
 };
 
 struct UnavailableBackend {

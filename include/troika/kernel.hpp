@@ -17,6 +17,8 @@ namespace detail {
 struct KernelState;
 }  // namespace detail
 
+class TensorMap;
+
 /// What a compiled kernel needs. A figure that the backend does not know is empty.
 struct KernelInfo {
   std::string name{};
@@ -41,12 +43,14 @@ class TROIKA_API Kernel {
   detail::Handle<detail::KernelState> state_;
 };
 
-/// One argument of a launch: a Buffer, a PinnedBuffer or a trivially copyable value. An Array travels as two,
-/// its buffer() and its offset(). An Argument only points at its subject, which the launch then copies.
+/// One argument of a launch: a Buffer, a PinnedBuffer, a TensorMap or a trivially copyable value. An Array
+/// travels as two, its buffer() and its offset(). An Argument only points at its subject, which the launch
+/// then copies.
 class TROIKA_API Argument {
  public:
   Argument(const Buffer& buffer) noexcept;
   Argument(const PinnedBuffer& buffer) noexcept;
+  Argument(const TensorMap& map) noexcept;
   template <typename T>
     requires(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>)
   Argument(const T& value) noexcept : value_{std::as_bytes(std::span{std::addressof(value), 1})} {}

@@ -23,6 +23,7 @@
 #include "troika/reduce.hpp"
 #include "troika/scalar.hpp"
 #include "troika/shape.hpp"
+#include "troika/tensor_map.hpp"
 #include "troika/trace.hpp"
 #include "troika/type.hpp"
 #include "troika/version.hpp"

@@ -6,6 +6,19 @@
 #include <limits>
 
 namespace troika::kernels {
+namespace {
+
+template <typename Real>
+Real real_part(const Checks& check, std::string_view name, Scalar value) {
+  if (value.imag() != 0) check.refuse(fmt::format("{} is complex, but the data is real", name));
+  if (std::isfinite(value.real()) && std::abs(value.real()) > std::numeric_limits<Real>::max()) {
+    check.refuse(fmt::format("{} is {:g}, which is beyond the range of {}", name, value.real(),
+                             name_of(type_of<Real>)));
+  }
+  return static_cast<Real>(value.real());
+}
+
+}  // namespace
 
 void Checks::input(std::string_view name, const Array& array, Type type) const {
   on_device(name, array);
@@ -18,11 +31,15 @@ void Checks::input(std::string_view name, const Array& array, Type type) const {
 
 void Checks::output(std::string_view name, const Array& array, Type type, const Shape& shape) const {
   input(name, array, type);
+  has_shape(name, array, shape);
+  writable(name, array);
+}
+
+void Checks::has_shape(std::string_view name, const Array& array, const Shape& shape) const {
   if (array.shape() != shape) {
     refuse(fmt::format("{} has shape {}, but the result has shape {}", name, to_string(array.shape()),
                        to_string(shape)));
   }
-  writable(name, array);
 }
 
 void Checks::on_device(std::string_view name, const Array& array) const {
@@ -40,12 +57,11 @@ void Checks::writable(std::string_view name, const Array& array) const {
 }
 
 float Checks::real_f32(std::string_view name, Scalar value) const {
-  if (value.imag() != 0) refuse(fmt::format("{} is complex, but the data is real", name));
-  if (std::isfinite(value.real()) && std::abs(value.real()) > std::numeric_limits<float>::max()) {
-    refuse(
-        fmt::format("{} is {}, which is beyond the range of f32", name, static_cast<double>(value.real())));
-  }
-  return static_cast<float>(value.real());
+  return real_part<float>(*this, name, value);
+}
+
+double Checks::real_f64(std::string_view name, Scalar value) const {
+  return real_part<double>(*this, name, value);
 }
 
 void Checks::refuse(std::string_view cause, ErrorCode code) const {

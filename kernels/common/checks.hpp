@@ -16,10 +16,12 @@ class Checks {
   void input(std::string_view name, const Array& array, Type type) const;
   /// The same, and it has this shape and can be written.
   void output(std::string_view name, const Array& array, Type type, const Shape& shape) const;
+  void has_shape(std::string_view name, const Array& array, const Shape& shape) const;
   void on_device(std::string_view name, const Array& array) const;
   void writable(std::string_view name, const Array& array) const;
-  /// A real option, rounded to f32.
+  /// A real option, rounded to f32 or f64.
   [[nodiscard]] float real_f32(std::string_view name, Scalar value) const;
+  [[nodiscard]] double real_f64(std::string_view name, Scalar value) const;
 
   /// Throws "OPERATION: CAUSE".
   [[noreturn]] void refuse(std::string_view cause, ErrorCode code = ErrorCode::invalid_argument) const;

@@ -4,6 +4,14 @@
 
 namespace troika::kernels {
 
+/// Whichever of four things suits `device`.
+template <typename T>
+[[nodiscard]] const T* version_for(const DeviceInfo& device, const T* cuda, const T* opencl_gpu,
+                                   const T* opencl_cpu, const T* cpu) {
+  if (device.backend == Backend::opencl) return device.kind == DeviceKind::gpu ? opencl_gpu : opencl_cpu;
+  return device.backend == Backend::cuda ? cuda : cpu;
+}
+
 /// The hand-written versions of one operation. Each gets a Problem that its caller has checked.
 template <typename Problem>
 struct Versions {
@@ -16,12 +24,7 @@ struct Versions {
 
   /// Queues the version that suits the queue's device.
   void operator()(const Queue& queue, const Problem& problem) const {
-    const DeviceInfo& info = queue.device().info();
-    switch (info.backend) {
-      case Backend::cuda: return cuda(queue, problem);
-      case Backend::opencl: return (info.kind == DeviceKind::gpu ? opencl_gpu : opencl_cpu)(queue, problem);
-      case Backend::cpu: return cpu(queue, problem);
-    }
+    (*version_for(queue.device().info(), &cuda, &opencl_gpu, &opencl_cpu, &cpu))(queue, problem);
   }
 };
 

@@ -1,4 +1,10 @@
-target_sources(troika PRIVATE matmul.cpp)
+target_sources(troika PRIVATE matmul.cpp precision.cpp views.cpp)
+
+# Tuning
+target_sources(troika PRIVATE tuned.cpp)
+
+# Complex matrices
+target_sources(troika PRIVATE complex.cpp)
 
 # GPUs
 target_sources(troika PRIVATE cuda.cpp gpu.cpp opencl_gpu.cpp)

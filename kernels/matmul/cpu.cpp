@@ -33,7 +33,7 @@ struct Layout {
   }
 };
 
-Layout layout_of(const Matrix& matrix) { return {matrix.offset, matrix.row_stride, matrix.column_stride}; }
+Layout layout_of(const Matrices& matrix) { return {matrix.offset, matrix.row_stride, matrix.column_stride}; }
 
 struct Job {
   Layout a;
@@ -123,14 +123,16 @@ Dim3 choose_grid(const MatmulProblem& problem, int units) {
   return best;
 }
 
-}  // namespace
-
-void matmul_cpu(const Queue& queue, const MatmulProblem& problem) {
-  const auto& [a, b, c, m, n, k, alpha, beta] = problem;
+void multiply_one(const Queue& queue, const MatmulProblem& problem) {
+  const auto& [type, result_type, a, b, c, batch, m, n, k, wide_alpha, wide_beta, precision, variant] =
+      problem;
+  const auto alpha = static_cast<float>(wide_alpha);
+  const auto beta = static_cast<float>(wide_beta);
   const std::int64_t slabs = std::max<std::int64_t>(divide_up(k, max_slab_depth), 1);
   const auto slab_depth = static_cast<int>(round_up(std::max<std::int64_t>(divide_up(k, slabs), 1), 16));
   // Unfinished sums wait in c, unless its old values are needed at the end.
-  const Matrix sums = slabs > 1 && beta != 0 ? Matrix{queue.scratch(m * n * sizeof(float)), 0, n, 1} : c;
+  const Matrices sums =
+      slabs > 1 && beta != 0 ? Matrices{queue.scratch(m * n * sizeof(float)), 0, n, 1, 0} : c;
   const Job job{layout_of(a), layout_of(b), layout_of(c), layout_of(sums), m, n, k, alpha, beta, slab_depth};
   const std::size_t shared_floats = (gathered_rows + max_block_panels * widest_panel) * slab_depth;
   queue.launch(cpu_kernel(queue.device(), "matmul", multiply_block),
@@ -138,5 +140,22 @@ void matmul_cpu(const Queue& queue, const MatmulProblem& problem) {
                 .shared_bytes = shared_floats * sizeof(float)},
                job, a.buffer, b.buffer, c.buffer, sums.buffer);
 }
+
+void run(const Queue& queue, const MatmulProblem& problem) {
+  if (problem.type != Type::f32) throw Error{ErrorCode::unsupported, "matmul: this device takes only f32"};
+  MatmulProblem one = problem;
+  for (one.batch = 1; one.batch <= problem.batch; ++one.batch) {
+    multiply_one(queue, one);
+    for (Matrices* matrices : {&one.a, &one.b, &one.c}) matrices->offset += matrices->batch_stride;
+  }
+}
+
+std::vector<std::string> variants(const DeviceInfo& /*device*/, Type /*type*/, Precision /*precision*/) {
+  return {"tiled"};
+}
+
+}  // namespace
+
+const MatmulVersion matmul_cpu{run, variants};
 
 }  // namespace troika::kernels

@@ -12,7 +12,7 @@ std::int64_t count_tiles(const MatmulTile& tile, const MatmulProblem& problem) {
   return divide_up(problem.m, tile.rows) * divide_up(problem.n, tile.columns);
 }
 
-MatmulLines lines_of(const Matrix& matrix) {
+MatmulLines lines_of(const Matrices& matrix) {
   const std::int64_t stride = is_row_major(matrix) ? matrix.row_stride : matrix.column_stride;
   return {matrix.offset, stride,
           matrix.buffer.alignment() >= 16 && matrix.offset % 4 == 0 && stride % 4 == 0};
@@ -30,8 +30,14 @@ const MatmulTile& best_tile(std::span<const MatmulTile> tiles, const MatmulProbl
 
 void launch_tiles(const Queue& queue, const Kernel& kernel, const MatmulTile& tile,
                   const MatmulProblem& problem) {
-  const MatmulJob job{lines_of(problem.a), lines_of(problem.b), lines_of(problem.c), problem.m,
-                      problem.n,           problem.k,           problem.alpha,       problem.beta};
+  const MatmulJob job{lines_of(problem.a),
+                      lines_of(problem.b),
+                      lines_of(problem.c),
+                      problem.m,
+                      problem.n,
+                      problem.k,
+                      static_cast<float>(problem.alpha),
+                      static_cast<float>(problem.beta)};
   const int threads = tile.rows / tile.patch_rows * (tile.columns / tile.patch_columns);
   queue.launch(kernel, {.grid = {count_tiles(tile, problem)}, .block = {threads}}, job, problem.a.buffer,
                problem.b.buffer, problem.c.buffer);

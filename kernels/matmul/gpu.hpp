@@ -22,8 +22,6 @@ struct MatmulTile {
 [[nodiscard]] const MatmulTile& best_tile(std::span<const MatmulTile> tiles, const MatmulProblem& problem,
                                           const DeviceInfo& device);
 
-[[nodiscard]] inline bool is_row_major(const Matrix& matrix) { return matrix.column_stride == 1; }
-
 void launch_tiles(const Queue& queue, const Kernel& kernel, const MatmulTile& tile,
                   const MatmulProblem& problem);
 

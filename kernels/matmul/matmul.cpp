@@ -2,105 +2,134 @@
 
 #include <fmt/format.h>
 
-#include <utility>
+#include <algorithm>
+#include <array>
 
 #include "kernels/common/checks.hpp"
-#include "kernels/common/staging.hpp"
 #include "kernels/common/version.hpp"
+#include "kernels/matmul/complex.hpp"
 #include "kernels/matmul/problem.hpp"
-#include "troika/copy.hpp"
+#include "kernels/matmul/views.hpp"
 #include "troika/trace.hpp"
 
 namespace troika {
 namespace kernels {
 namespace {
 
-constexpr Versions<MatmulProblem> run{matmul_cuda, matmul_opencl_gpu, matmul_opencl_cpu, matmul_cpu};
-
-/// An axis of extent 1 is never stepped along, so it gets a stride that keeps the matrix plain.
-Matrix matrix_of(const Array& array) {
-  Matrix matrix{array.buffer(), array.offset(), array.strides()[0], array.strides()[1]};
-  if (array.shape()[1] == 1) matrix.column_stride = 1;
-  if (array.shape()[0] == 1) matrix.row_stride = matrix.column_stride == 1 ? array.shape()[1] : 1;
-  return matrix;
+/// The type of a complex type's parts, or a real type itself.
+Type real_type(Type type) {
+  if (!is_complex(type)) return type;
+  return type == Type::c32 ? Type::f32 : Type::f64;
 }
 
-Matrix transposed(Matrix matrix) {
-  std::swap(matrix.row_stride, matrix.column_stride);
-  return matrix;
-}
-
-/// Row-major or column-major, with any padding.
-bool is_plain(const Matrix& matrix) {
-  return (matrix.column_stride == 1 && matrix.row_stride >= 0) ||
-         (matrix.row_stride == 1 && matrix.column_stride >= 0);
-}
-
-Matrix plain_operand(const Queue& queue, const Array& array) {
-  const Matrix matrix = matrix_of(array);
-  return is_plain(matrix) ? matrix : matrix_of(packed_copy(queue, array));
-}
-
-/// For two-dimensional operands and a plain `c` that overlaps neither.
-void multiply(const Queue& queue, const Array& a, const Array& b, const Array& c, float alpha, float beta) {
-  const std::int64_t m = c.shape()[0];
-  const std::int64_t n = c.shape()[1];
-  // As in BLAS, alpha = 0 reads neither operand, and an empty product is 0 whatever alpha is.
-  const std::int64_t k = alpha == 0 ? 0 : a.shape()[1];
-  if (k == 0) alpha = 0;
-
-  const Matrix left = plain_operand(queue, a);
-  const Matrix right = plain_operand(queue, b);
-  const Matrix result = matrix_of(c);
-  if (result.column_stride == 1) {
-    run(queue, {left, right, result, m, n, k, alpha, beta});
-  } else {  // A column-major result is the row-major result of the transposed product.
-    run(queue, {transposed(right), transposed(left), transposed(result), n, m, k, alpha, beta});
+void check_input_type(const DeviceInfo& device, Type type) {
+  if (is_integer(type)) {
+    throw Error{ErrorCode::unsupported,
+                fmt::format("matmul: {} is not supported; convert it to f16, bf16, f32, f64, c32 or c64 with "
+                            "troika::copy",
+                            name_of(type))};
   }
+  if (real_type(type) == Type::f64 && !device.has_f64) {
+    throw Error{ErrorCode::unsupported,
+                fmt::format("matmul: {} needs f64 arithmetic, which {} ({}) does not have", name_of(type),
+                            device.id, device.name)};
+  }
+}
+
+void check_types(const Checks& check, Type a, Type b, Type c) {
+  if (b != a) {
+    check.refuse(
+        fmt::format("a is {} but b is {}; convert one of them with troika::copy", name_of(a), name_of(b)));
+  }
+  const bool is_half = size_of(a) == 2;
+  if (c != a && !(is_half && c == Type::f32)) {
+    check.refuse(fmt::format("c is {}, but the product of {} matrices is {}{}", name_of(c), name_of(a),
+                             name_of(a), is_half ? " or f32" : ""));
+  }
+}
+
+void check_variant(const Checks& check, const Device& device, Type type, const MatmulOptions& options) {
+  const std::vector<std::string> variants = matmul_variants(device, type, options.precision);
+  if (std::ranges::find(variants, options.variant) == variants.end()) {
+    check.refuse(fmt::format("{} has no variant '{}' for {} at {} precision; it has {}", device.info().id,
+                             options.variant, name_of(type), name_of(options.precision),
+                             fmt::join(variants, ", ")));
+  }
+}
+
+Precision precision_for(const Device& device, Type type, Precision permitted) {
+  const Precision precision = matmul_precision(device, permitted);
+  return real_type(type) == Type::f32 ? precision : Precision::full;
 }
 
 }  // namespace
+
+const MatmulVersion& matmul_version(const DeviceInfo& device) {
+  return *version_for(device, &matmul_cuda, &matmul_opencl_gpu, &matmul_opencl_cpu, &matmul_cpu);
+}
+
 }  // namespace kernels
 
 Shape matmul_shape(const Shape& a, const Shape& b) {
-  const auto refuse = [&](ErrorCode code, std::string_view cause) {
-    return Error{
-        code, fmt::format("matmul: cannot multiply shapes {} and {}: {}", to_string(a), to_string(b), cause)};
+  const auto refusal = [&](std::string_view cause) {
+    return Error{ErrorCode::invalid_argument, fmt::format("matmul: cannot multiply shapes {} and {}: {}",
+                                                          to_string(a), to_string(b), cause)};
   };
-  if (a.rank() == 0 || b.rank() == 0)
-    throw refuse(ErrorCode::invalid_argument, "a single value is not a matrix");
-  if (a.rank() > 2 || b.rank() > 2)
-    throw refuse(ErrorCode::unsupported, "only matrices and vectors are supported");
-  if (a[-1] != b[0]) {
-    throw refuse(ErrorCode::invalid_argument,
-                 fmt::format("the first has {} columns but the second has {} rows", a[-1], b[0]));
+  if (a.rank() == 0 || b.rank() == 0) throw refusal("a single value is not a matrix");
+  if (const std::int64_t rows = b[b.rank() == 1 ? 0 : -2]; a[-1] != rows) {
+    throw refusal(fmt::format("the first has {} columns but the second has {} rows", a[-1], rows));
   }
-  if (a.rank() == 1) return b.rank() == 1 ? Shape{} : Shape{b[1]};
-  return b.rank() == 1 ? Shape{a[0]} : Shape{a[0], b[1]};
+
+  std::array<std::int64_t, max_rank> extents{};
+  std::size_t rank = 0;
+  for (int axis = -std::max(a.rank(), b.rank()); axis < -2; ++axis) {
+    const std::int64_t left = -axis <= a.rank() ? a[axis] : 1;
+    const std::int64_t right = -axis <= b.rank() ? b[axis] : 1;
+    if (left != right && left != 1 && right != 1) {
+      throw refusal(fmt::format("batches of {} and {} do not broadcast", left, right));
+    }
+    extents[rank++] = left == 1 ? right : left;
+  }
+  if (a.rank() > 1) extents[rank++] = a[-2];
+  if (b.rank() > 1) extents[rank++] = b[-1];
+  return Shape{std::span{extents}.first(rank)};
+}
+
+Precision matmul_precision(const Device& device, Precision permitted) {
+  if (permitted == Precision::full) return permitted;
+  static_cast<void>(name_of(permitted));  // Refuses a value that is no enumerator.
+  const auto has_precision = kernels::matmul_version(device.info()).has_precision;
+  return has_precision != nullptr && has_precision(device.info(), permitted) ? permitted : Precision::full;
+}
+
+std::vector<std::string> matmul_variants(const Device& device, Type type, Precision permitted) {
+  kernels::check_input_type(device.info(), type);
+  return kernels::matmul_version(device.info())
+      .variants(device.info(), kernels::real_type(type), kernels::precision_for(device, type, permitted));
 }
 
 void matmul(const Queue& queue, const Array& a, const Array& b, const Array& c,
             const MatmulOptions& options) {
   const TraceRange range{queue, "matmul"};
+  const Device& device = queue.device();
+  const Type type = a.type();
   const kernels::Checks check{"matmul", queue};
-  check.input("a", a, Type::f32);
-  check.input("b", b, Type::f32);
-  check.output("c", c, Type::f32, matmul_shape(a.shape(), b.shape()));
-  const float alpha = check.real_f32("alpha", options.alpha);
-  const float beta = check.real_f32("beta", options.beta);
-  if (c.size() == 0) return;
+  check.on_device("a", a);
+  check.on_device("b", b);
+  check.on_device("c", c);
+  kernels::check_input_type(device.info(), type);
+  kernels::check_types(check, type, b.type(), c.type());
+  check.has_shape("c", c, matmul_shape(a.shape(), b.shape()));
+  check.writable("c", c);
+  if (!options.variant.empty()) kernels::check_variant(check, device, type, options);
+  const Precision precision = kernels::precision_for(device, type, options.precision);
+  if (is_complex(type)) return kernels::multiply_complex(queue, a, b, c, options);
 
-  const Array left = a.rank() == 1 ? a.reshaped({1, a.size()}) : a;
-  const Array right = b.rank() == 1 ? b.reshaped({b.size(), 1}) : b;
-  const Array result = c.reshaped({left.shape()[0], right.shape()[1]});
-  if (kernels::is_plain(kernels::matrix_of(result)) && !may_overlap(c, a) && !may_overlap(c, b)) {
-    kernels::multiply(queue, left, right, result, alpha, beta);
-  } else {
-    const Array staged =
-        beta == 0 ? queue.scratch(Type::f32, result.shape()) : kernels::packed_copy(queue, result);
-    kernels::multiply(queue, left, right, staged, alpha, beta);
-    copy(queue, staged, result);
-  }
+  const auto real = [&](std::string_view name, Scalar value) {
+    return type == Type::f64 ? check.real_f64(name, value) : check.real_f32(name, value);
+  };
+  kernels::multiply_views(
+      queue, a, b, c, {real("alpha", options.alpha), real("beta", options.beta), precision, options.variant});
 }
 
 }  // namespace troika

@@ -283,7 +283,6 @@ TEST_P(Matmul, RefusesWhatItCannotDo) {
   EXPECT_TRUE(refuses("alpha is complex", call(square, wide, {.alpha = std::complex{0.0, 1.0}})));
   EXPECT_TRUE(refuses("range of f32", call(square, wide, {.beta = 1e300})));
   EXPECT_TRUE(throws(ErrorCode::unsupported, "i32", call(Array{device(), Type::i32, {2, 2}}, wide)));
-  EXPECT_TRUE(throws(ErrorCode::unsupported, "only matrices", call(square.reshaped({1, 2, 2}), wide)));
 }
 
 TROIKA_ON_EVERY_DEVICE(Matmul);
