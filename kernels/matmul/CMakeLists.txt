@@ -5,6 +5,8 @@ target_sources(troika PRIVATE tuned.cpp)
 
 # Complex matrices
 target_sources(troika PRIVATE complex.cpp)
+troika_embed_cuda(combine.cu)
+troika_embed_opencl(combine.cl AFTER combine.h)
 
 # GPUs
 target_sources(troika PRIVATE cuda.cpp gpu.cpp opencl_gpu.cpp)
