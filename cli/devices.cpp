@@ -50,6 +50,7 @@ void print_device(const DeviceInfo& info) {
   if (info.max_cluster_blocks > 1) row("largest cluster", fmt::format("{} blocks", info.max_cluster_blocks));
   row("f64", yes_no(info.has_f64));
   row("maps host memory", yes_no(info.maps_host_memory));
+  row("tensor maps", yes_no(info.has_tensor_maps));
 }
 
 }  // namespace

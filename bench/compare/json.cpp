@@ -50,7 +50,8 @@ Json device_json(const DeviceInfo& info) {
           {"max_grid", extents(info.max_grid)},
           {"max_cluster_blocks", info.max_cluster_blocks},
           {"has_f64", info.has_f64},
-          {"maps_host_memory", info.maps_host_memory}};
+          {"maps_host_memory", info.maps_host_memory},
+          {"has_tensor_maps", info.has_tensor_maps}};
 }
 
 Json machine_json(const DeviceList& machine) {

@@ -47,6 +47,7 @@ TEST_F(CommandUsage, DevicesListsEachDeviceAndEachAbsence) {
     EXPECT_TRUE(has(text, info.id + "  " + info.name + "\n")) << text.out;
     EXPECT_TRUE(has(json, "\"id\": \"" + info.id + "\"")) << json.out;
     EXPECT_TRUE(has(json, "\"warp_width\": " + std::to_string(info.warp_width) + ",")) << json.out;
+    EXPECT_TRUE(has(json, std::string{"\"has_tensor_maps\": "} + (info.has_tensor_maps ? "true" : "false")));
   }
   for (const UnavailableBackend& absent : list.unavailable) {
     const std::string backend{name_of(absent.backend)};

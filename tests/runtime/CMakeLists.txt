@@ -7,7 +7,7 @@ add_library(troika_runtime_tests OBJECT
   support/samples.cpp
   array_test.cpp cpu_test.cpp device_test.cpp event_test.cpp failure_test.cpp graph_test.cpp launch_test.cpp
   lifetime_test.cpp locale_test.cpp memory_test.cpp opencl_test.cpp program_cache_test.cpp program_test.cpp
-  thread_test.cpp trace_test.cpp transfer_test.cpp)
+  tensor_map_test.cpp thread_test.cpp trace_test.cpp transfer_test.cpp)
 troika_target_options(troika_runtime_tests)
 target_compile_options(troika_runtime_tests PRIVATE -O0)
 target_include_directories(troika_runtime_tests SYSTEM PRIVATE ${TROIKA_OPENCL_INCLUDE_DIR})

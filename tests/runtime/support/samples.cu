@@ -9,6 +9,11 @@ __constant__ int coefficients[4] = {1, 2, 3, 4};
 
 __device__ unsigned global_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
+// As CUtensorMap, which NVRTC has no header for.
+struct alignas(64) TensorMap {
+  unsigned long long opaque[16];
+};
+
 extern "C" {
 
 __global__ void nothing() {}
@@ -78,5 +83,36 @@ __global__ void locate_in_cluster(int* out) {
   asm("mov.u32 %0, %%cluster_nctarank;" : "=r"(blocks));
 #endif
   out[blockIdx.x] = 10 * blocks + rank;
+}
+
+// One thread loads the 4 x 8 box whose first element is (row, column), and stores it to `out`.
+__global__ void load_box(const __grid_constant__ TensorMap map, int row, int column, int* out) {
+#if __CUDA_ARCH__ >= 900
+  constexpr int count = 4 * 8;
+  __shared__ alignas(128) int box[count];
+  __shared__ unsigned long long arrival;
+  const auto target = static_cast<unsigned>(__cvta_generic_to_shared(box));
+  const auto barrier = static_cast<unsigned>(__cvta_generic_to_shared(&arrival));
+  for (int i = 0; i < count; ++i) box[i] = -1;
+  asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier) : "memory");
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(4 * count)
+               : "memory");
+  asm volatile(
+      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], "
+      "[%4];" ::"r"(target),
+      "l"(&map), "r"(column), "r"(row), "r"(barrier)
+      : "memory");
+  for (unsigned done = 0; done == 0;) {
+    asm volatile(
+        "{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], 0; selp.u32 %0, 1, 0, p; }"
+        : "=r"(done)
+        : "r"(barrier)
+        : "memory");
+  }
+  for (int i = 0; i < count; ++i) out[i] = box[i];
+#else
+  __trap();
+#endif
 }
 }
