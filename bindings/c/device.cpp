@@ -34,7 +34,8 @@ void describe(const DeviceInfo& device, troika_device_info* info) {
                 .max_block_threads = device.max_block_threads,
                 .max_cluster_blocks = device.max_cluster_blocks,
                 .has_f64 = device.has_f64,
-                .maps_host_memory = device.maps_host_memory},
+                .maps_host_memory = device.maps_host_memory,
+                .has_tensor_maps = device.has_tensor_maps},
                "info");
 }
 

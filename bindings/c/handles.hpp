@@ -1,9 +1,13 @@
 // A C handle is a C++ handle on the heap, so the two share one set of lifetime and threading rules.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "bindings/c/arguments.hpp"
 #include "bindings/c/guard.hpp"
 #include "troika/queue.hpp"
+#include "troika/tensor_map.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)
 struct troika_array {
@@ -23,6 +27,12 @@ struct troika_pinned_buffer {
 };
 struct troika_queue {
   troika::Queue value;
+};
+struct troika_string_list {
+  std::vector<std::string> value;
+};
+struct troika_tensor_map {
+  troika::TensorMap value;
 };
 // NOLINTEND(readability-identifier-naming)
 

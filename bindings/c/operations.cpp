@@ -15,7 +15,17 @@ struct troika_filter {  // NOLINT(readability-identifier-naming)
 namespace {
 
 // The other operations' defaults are all zeros.
-constexpr troika_matmul_options default_matmul{.struct_size = 0, .alpha = 1, .beta = 0};
+constexpr troika_matmul_options default_matmul{.struct_size = 0,
+                                               .alpha = 1,
+                                               .beta = 0,
+                                               .alpha_imag = 0,
+                                               .beta_imag = 0,
+                                               .precision = TROIKA_PRECISION_FULL,
+                                               .variant = nullptr};
+
+Precision precision_of(troika_precision precision, const char* name) {
+  return enumerator(precision, Precision::split, name);
+}
 
 template <typename T>
 Scalar load(const void* address) {
@@ -58,6 +68,15 @@ troika_status troika_fill(const troika_queue* queue, troika_type type, const voi
   });
 }
 
+troika_status troika_precision_get_name(troika_precision precision, const char** name) {
+  return answer(name, [&] { return name_of(precision_of(precision, "precision")).data(); });
+}
+
+troika_status troika_precision_parse(const char* name, troika_precision* precision) {
+  return answer(precision,
+                [&] { return static_cast<troika_precision>(parse_precision(need(name, "name"))); });
+}
+
 troika_status troika_matmul_options_init(troika_matmul_options* options, size_t struct_size) {
   return guard([&] { write_struct(options, struct_size, default_matmul, "options"); });
 }
@@ -67,7 +86,25 @@ troika_status troika_matmul(const troika_queue* queue, const troika_array* a, co
   return guard([&] {
     const troika_matmul_options given = read_struct(options, default_matmul, "options");
     matmul(get(queue, "queue"), get(a, "a"), get(b, "b"), get(c, "c"),
-           {.alpha = given.alpha, .beta = given.beta});
+           {.alpha = std::complex{given.alpha, given.alpha_imag},
+            .beta = std::complex{given.beta, given.beta_imag},
+            .precision = precision_of(given.precision, "precision"),
+            .variant = given.variant != nullptr ? given.variant : ""});
+  });
+}
+
+troika_status troika_matmul_precision(const troika_device* device, troika_precision permitted,
+                                      troika_precision* precision) {
+  return answer(precision, [&] {
+    return static_cast<troika_precision>(
+        matmul_precision(get(device, "device"), precision_of(permitted, "permitted")));
+  });
+}
+
+troika_status troika_matmul_variants(const troika_device* device, troika_type type,
+                                     troika_precision permitted, troika_string_list** variants) {
+  return create(variants, [&] {
+    return matmul_variants(get(device, "device"), element_type(type), precision_of(permitted, "permitted"));
   });
 }
 

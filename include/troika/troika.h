@@ -29,6 +29,8 @@ typedef struct troika_kernel troika_kernel;
 typedef struct troika_pinned_buffer troika_pinned_buffer;
 typedef struct troika_program troika_program;
 typedef struct troika_queue troika_queue;
+typedef struct troika_string_list troika_string_list;
+typedef struct troika_tensor_map troika_tensor_map;
 typedef struct troika_trace_range troika_trace_range;
 
 // ---- Errors and the version
@@ -51,6 +53,14 @@ enum {
 TROIKA_API const char* troika_last_error(void);
 /// The version of the library in use, as MAJOR.MINOR.PATCH.
 TROIKA_API const char* troika_version(void);
+
+// ---- Lists of strings
+
+TROIKA_API troika_status troika_string_list_get_count(const troika_string_list* list, size_t* count);
+/// The string is valid while `list` is.
+TROIKA_API troika_status troika_string_list_get_item(const troika_string_list* list, size_t index,
+                                                     const char** item);
+TROIKA_API void troika_string_list_release(troika_string_list* list);
 
 // ---- Element types
 
@@ -114,6 +124,7 @@ typedef struct troika_device_info {
   int max_cluster_blocks;
   int has_f64;
   int maps_host_memory;
+  int has_tensor_maps;
 } troika_device_info;
 
 typedef struct troika_memory_limits {
@@ -319,10 +330,33 @@ TROIKA_API troika_status troika_graph_get_count(const troika_graph* graph, size_
 TROIKA_API void troika_graph_release(troika_graph* graph);
 TROIKA_API troika_status troika_queue_replay(const troika_queue* queue, const troika_graph* graph);
 
+// ---- Tensor maps
+
+/// As troika::TensorMapOptions.
+typedef struct troika_tensor_map_options {
+  size_t struct_size;
+  int swizzle_bytes;  ///< 0 by default, or 32, 64 or 128.
+  int round_to_tf32;
+} troika_tensor_map_options;
+TROIKA_API troika_status troika_tensor_map_options_init(troika_tensor_map_options* options,
+                                                        size_t struct_size);
+
+/// Describes `array` to a GPU's tensor copy engine, for boxes of the extents in `box`. The map is an argument
+/// of a launch, and keeps the array's memory alive. Null options mean the defaults.
+TROIKA_API troika_status troika_tensor_map_create(const troika_array* array, int rank, const int64_t* box,
+                                                  const troika_tensor_map_options* options,
+                                                  troika_tensor_map** map);
+TROIKA_API void troika_tensor_map_release(troika_tensor_map* map);
+
 // ---- Programs and kernels
 
 typedef int troika_argument_kind;
-enum { TROIKA_ARGUMENT_VALUE = 1, TROIKA_ARGUMENT_BUFFER = 2, TROIKA_ARGUMENT_PINNED_BUFFER = 3 };
+enum {
+  TROIKA_ARGUMENT_VALUE = 1,
+  TROIKA_ARGUMENT_BUFFER = 2,
+  TROIKA_ARGUMENT_PINNED_BUFFER = 3,
+  TROIKA_ARGUMENT_TENSOR_MAP = 4
+};
 
 /// One argument of a launch, which copies it.
 typedef struct troika_argument {
@@ -472,10 +506,22 @@ TROIKA_API troika_status troika_copy(const troika_queue* queue, const troika_arr
 TROIKA_API troika_status troika_fill(const troika_queue* queue, troika_type type, const void* value,
                                      const troika_array* target);
 
+/// How F32 and C32 inputs may be multiplied, as troika::Precision.
+typedef int troika_precision;
+enum { TROIKA_PRECISION_FULL = 0, TROIKA_PRECISION_TF32 = 1, TROIKA_PRECISION_SPLIT = 2 };
+
+/// A constant string such as "tf32".
+TROIKA_API troika_status troika_precision_get_name(troika_precision precision, const char** name);
+TROIKA_API troika_status troika_precision_parse(const char* name, troika_precision* precision);
+
 typedef struct troika_matmul_options {
   size_t struct_size;
-  double alpha;  ///< 1 by default.
-  double beta;   ///< 0 by default, at which `c` is never read.
+  double alpha;       ///< 1 by default.
+  double beta;        ///< 0 by default, at which `c` is never read.
+  double alpha_imag;  ///< Like beta_imag, an imaginary part, for complex matrices. 0 by default.
+  double beta_imag;
+  troika_precision precision;  ///< TROIKA_PRECISION_FULL by default.
+  const char* variant;         ///< One of troika_matmul_variants, or null for the library's choice.
 } troika_matmul_options;
 TROIKA_API troika_status troika_matmul_options_init(troika_matmul_options* options, size_t struct_size);
 
@@ -483,6 +529,12 @@ TROIKA_API troika_status troika_matmul_options_init(troika_matmul_options* optio
 TROIKA_API troika_status troika_matmul(const troika_queue* queue, const troika_array* a,
                                        const troika_array* b, const troika_array* c,
                                        const troika_matmul_options* options);
+/// `permitted` if this device has it, else TROIKA_PRECISION_FULL.
+TROIKA_API troika_status troika_matmul_precision(const troika_device* device, troika_precision permitted,
+                                                 troika_precision* precision);
+/// The names of the kernels that this device may use for inputs of `type`.
+TROIKA_API troika_status troika_matmul_variants(const troika_device* device, troika_type type,
+                                                troika_precision permitted, troika_string_list** variants);
 
 typedef int troika_reduce_op;
 enum { TROIKA_REDUCE_SUM = 0, TROIKA_REDUCE_MIN = 1, TROIKA_REDUCE_MAX = 2 };

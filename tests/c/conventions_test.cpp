@@ -3,6 +3,7 @@
 
 #include "tests/c/support.hpp"
 #include "troika/convolve.hpp"
+#include "troika/matmul.hpp"
 #include "troika/reduce.hpp"
 #include "troika/version.hpp"
 
@@ -32,6 +33,8 @@ static_assert(match({TROIKA_TYPE_U8, TROIKA_TYPE_I8, TROIKA_TYPE_U16, TROIKA_TYP
 static_assert(match({TROIKA_BACKEND_CPU, TROIKA_BACKEND_CUDA, TROIKA_BACKEND_OPENCL},
                     {Backend::cpu, Backend::cuda, Backend::opencl}));
 static_assert(match({TROIKA_DEVICE_KIND_CPU, TROIKA_DEVICE_KIND_GPU}, {DeviceKind::cpu, DeviceKind::gpu}));
+static_assert(match({TROIKA_PRECISION_FULL, TROIKA_PRECISION_TF32, TROIKA_PRECISION_SPLIT},
+                    {Precision::full, Precision::tf32, Precision::split}));
 static_assert(match({TROIKA_REDUCE_SUM, TROIKA_REDUCE_MIN, TROIKA_REDUCE_MAX},
                     {ReduceOp::sum, ReduceOp::min, ReduceOp::max}));
 static_assert(match({TROIKA_BORDER_REFLECT, TROIKA_BORDER_CONSTANT, TROIKA_BORDER_NEAREST,
@@ -50,6 +53,17 @@ TEST(CApi, NamesItsVersionAndTypes) {
   EXPECT_EQ(bytes, 16U);
   EXPECT_TRUE(refused(troika_type_get_size(14, &bytes), "`type` is 14"));
   EXPECT_TRUE(refused(troika_type_get_size(-1, &bytes), "`type` is -1"));
+}
+
+TEST(CApi, NamesItsPrecisions) {
+  troika_precision precision = 0;
+  const char* name = nullptr;
+  TROIKA_EXPECT_OK(troika_precision_parse("split", &precision));
+  EXPECT_EQ(precision, TROIKA_PRECISION_SPLIT);
+  TROIKA_EXPECT_OK(troika_precision_get_name(TROIKA_PRECISION_TF32, &name));
+  EXPECT_STREQ(name, "tf32");
+  EXPECT_TRUE(refused(troika_precision_parse("half", &precision), "full, tf32, split"));
+  EXPECT_TRUE(refused(troika_precision_get_name(3, &name), "`precision` is 3"));
 }
 
 TEST(CApi, AFailureNamesTheFunctionAndClearsTheHandle) {
@@ -115,6 +129,8 @@ TEST(CApi, RefusesNullArguments) {
        troika_host_borrow_memory, troika_host_get_pointer, troika_tbb_borrow_arena, troika_tbb_get_arena);
   each(troika_copy, troika_fill, troika_matmul, troika_reduce, troika_fft, troika_convolve,
        troika_filter_sobel_x, troika_filter_sobel_y, troika_filter_sharpen, troika_filter_get_info);
+  each(troika_string_list_get_count, troika_string_list_get_item, troika_tensor_map_create,
+       troika_precision_parse, troika_matmul_precision, troika_matmul_variants);
   EXPECT_TRUE(refused(troika_launch_init(nullptr, sizeof(troika_launch)), "`launch` is null"));
 }
 
@@ -141,7 +157,9 @@ TEST_P(CStructs, AZeroedOneIsRefused) {
 }
 
 TEST_P(CStructs, AnOlderOneGetsTheDefaultsForWhatItLacks) {
-  troika_matmul_options options{.struct_size = 0, .alpha = 7, .beta = 7};
+  troika_matmul_options options{};
+  options.alpha = options.beta = 7;
+  options.variant = "none such";
   TROIKA_EXPECT_OK(troika_matmul_options_init(&options, offsetof(troika_matmul_options, beta)));
   EXPECT_EQ(options.alpha, 1);
   EXPECT_EQ(options.beta, 7) << "it lies beyond the older struct";

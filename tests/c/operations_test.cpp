@@ -2,6 +2,7 @@
 #include <complex>
 
 #include "tests/c/support.hpp"
+#include "troika/matmul.hpp"
 
 namespace troika::test {
 namespace {
@@ -59,6 +60,44 @@ TEST_P(COperations, Matmul) {
   TROIKA_EXPECT_OK(troika_matmul(c_queue, a, b, c, &options));
   EXPECT_EQ(download(c), (Floats{642, 1308}));
   EXPECT_TRUE(refused(troika_matmul(c_queue, a, a, c, nullptr), "(2, 3)"));
+}
+
+TEST_P(COperations, MatmulTakesPrecisionsAndVariants) {
+  troika_array* a = upload({1, 2, 3, 4}, {2, 2});
+  troika_matmul_options options = defaults(troika_matmul_options_init);
+  for (const Precision permitted : {Precision::full, Precision::tf32, Precision::split}) {
+    options.precision = static_cast<troika_precision>(permitted);
+    troika_precision precision = -1;
+    TROIKA_EXPECT_OK(troika_matmul_precision(c_device, options.precision, &precision));
+    EXPECT_EQ(static_cast<Precision>(precision), matmul_precision(device(), permitted));
+
+    const std::vector<std::string> names = matmul_variants(device(), Type::f32, permitted);
+    troika_string_list* list = make(troika_string_list_release, troika_matmul_variants, c_device,
+                                    TROIKA_TYPE_F32, options.precision);
+    size_t count = 0;
+    TROIKA_EXPECT_OK(troika_string_list_get_count(list, &count));
+    ASSERT_EQ(count, names.size());
+    EXPECT_TRUE(refused(troika_string_list_get_item(list, count, &options.variant), "`index`"));
+    ASSERT_EQ(troika_string_list_get_item(list, count - 1, &options.variant), TROIKA_OK);
+    EXPECT_EQ(options.variant, names.back());
+    troika_array* c = upload(Floats(4), {2, 2});
+    TROIKA_EXPECT_OK(troika_matmul(c_queue, a, a, c, &options));
+    EXPECT_EQ(download(c), (Floats{7, 10, 15, 22}));
+  }
+  options.variant = "none such";
+  EXPECT_TRUE(refused(troika_matmul(c_queue, a, a, a, &options), "'none such' for f32 at split precision"));
+  options.precision = 3;
+  EXPECT_TRUE(refused(troika_matmul(c_queue, a, a, a, &options), "`precision` is 3"));
+}
+
+TEST_P(COperations, MatmulTakesComplexFactors) {
+  troika_array* c = upload(Complexes{100}, {1, 1});
+  troika_matmul_options options = defaults(troika_matmul_options_init);
+  options.alpha_imag = 2;
+  options.beta_imag = -1;
+  TROIKA_EXPECT_OK(
+      troika_matmul(c_queue, upload(Complexes{2}, {1, 1}), upload(Complexes{3}, {1, 1}), c, &options));
+  EXPECT_EQ(download<std::complex<float>>(c), (Complexes{{6, -88}}));
 }
 
 TEST_P(COperations, Reduce) {

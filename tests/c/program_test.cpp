@@ -1,7 +1,9 @@
 // Users' kernels through the C API.
 #include <future>
+#include <numeric>
 
 #include "tests/c/support.hpp"
+#include "tests/runtime/support/samples.hpp"
 
 namespace troika::test {
 namespace {
@@ -90,6 +92,40 @@ TEST_P(CProgram, TakesAPinnedBuffer) {
   EXPECT_EQ(static_cast<float*>(memory)[5], 51);
 }
 
+TEST_P(CProgram, TakesATensorMap) {
+  std::vector<int> values(32);
+  std::iota(values.begin(), values.end(), 1);
+  troika_array* array = upload(values, {4, 8});
+  const int64_t box[] = {4, 8};
+  troika_tensor_map* none = nullptr;
+  troika_tensor_map_options options = defaults(troika_tensor_map_options_init);
+  const auto create = [&] { return troika_tensor_map_create(array, 2, box, &options, &none); };
+  options.round_to_tf32 = 1;
+  EXPECT_TRUE(refused(create(), "round_to_tf32 needs f32"));
+  options.swizzle_bytes = 5;
+  EXPECT_TRUE(refused(create(), "swizzle_bytes is 5"));
+  options = defaults(troika_tensor_map_options_init);
+  ASSERT_EQ(info_of(troika_device_get_info, c_device).has_tensor_maps != 0, device().info().has_tensor_maps);
+  if (!device().info().has_tensor_maps) {
+    EXPECT_TRUE(returned(create(), TROIKA_ERROR_UNSUPPORTED, "no tensor copy engine"));
+    return;
+  }
+
+  const std::string text = sample_cuda_text();
+  source.cuda = text.c_str();
+  troika_kernel* load_box = make(troika_kernel_release, troika_program_get_kernel, program(), "load_box");
+  troika_array* out = upload(std::vector<int>(32), {32});
+  const int zero = 0;
+  const troika_argument arguments[] = {
+      {TROIKA_ARGUMENT_TENSOR_MAP,
+       make(troika_tensor_map_release, troika_tensor_map_create, array, 2, box, nullptr), 0},
+      {TROIKA_ARGUMENT_VALUE, &zero, sizeof zero},
+      {TROIKA_ARGUMENT_VALUE, &zero, sizeof zero},
+      {TROIKA_ARGUMENT_BUFFER, buffer_of(out), 0}};
+  TROIKA_EXPECT_OK(troika_queue_launch(c_queue, load_box, nullptr, 4, arguments));
+  EXPECT_EQ(download<int>(out), values);
+}
+
 TEST_P(CProgram, DescribesItsCode) {
   const troika_kernel_info info = info_of(troika_kernel_get_info, kernel());
   EXPECT_STREQ(info.name, "ramp");
@@ -139,6 +175,8 @@ TEST_P(CProgram, RefusesBadSources) {
   EXPECT_TRUE(refused(create(), "function` is null"));
   parameters[1].bytes = 0;
   EXPECT_TRUE(refused(create(), "`parameters[1]` is a value of 0 bytes"));
+  parameters[0].kind = TROIKA_ARGUMENT_TENSOR_MAP;
+  EXPECT_TRUE(refused(create(), "`parameters[0]` is a tensor map"));
 }
 
 class CCpuProgram : public CProgram {};
