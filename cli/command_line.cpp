@@ -24,13 +24,14 @@ void add_input(CLI::App& command, const std::string& name, std::string& path, co
   add_value(command, name, "FILE", path, help)->required();
 }
 
-void add_compute_options(CLI::App& command, ComputeArguments& arguments) {
+void add_compute_options(CLI::App& command, ComputeArguments& arguments,
+                         const std::string& type_help = "f32 rounds more precise input to f32") {
   add_value(command, "-o,--output", "FILE", arguments.output,
             "Where to write the result; without it, a small one is printed");
   add_value(command, "-b,--backend", "SPEC", arguments.backend,
             "cpu, cuda or opencl, each with an optional :N, or auto (the default)")
       ->envname("TROIKA_BACKEND");
-  add_value(command, "--type", "TYPE", arguments.type, "f32 rounds more precise input to f32");
+  add_value(command, "--type", "TYPE", arguments.type, type_help);
 }
 
 CLI::App* add_devices(CLI::App& app, DevicesArguments& arguments) {
@@ -51,10 +52,15 @@ CLI::App* add_compare(CLI::App& app, CompareArguments& arguments) {
 }
 
 CLI::App* add_matmul(CLI::App& app, MatmulArguments& arguments) {
-  CLI::App* command = app.add_subcommand("matmul", "Multiply two matrices, or a matrix and a vector");
-  add_input(*command, "A", arguments.a, "The left operand, (m, k) or (k,)");
-  add_input(*command, "B", arguments.b, "The right operand, (k, n) or (k,)");
-  add_compute_options(*command, arguments);
+  CLI::App* command = app.add_subcommand("matmul", "Multiply matrices, batches of them, or vectors");
+  add_input(*command, "A", arguments.a, "The left operand, (..., m, k) or (k,)");
+  add_input(*command, "B", arguments.b, "The right operand, (..., k, n) or (k,)");
+  add_compute_options(*command, arguments,
+                      "f16, bf16, f32, f64, c32 or c64, to convert the inputs to; by default their own");
+  add_value(*command, "--output-type", "TYPE", arguments.output_type,
+            "f32 keeps the sums of f16 or bf16 inputs unrounded");
+  add_value(*command, "--precision", "PRECISION", arguments.precision,
+            "full (the default); or tf32 or split, which let f32 and c32 use tensor cores");
   return command;
 }
 

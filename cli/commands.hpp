@@ -19,6 +19,8 @@ struct ComputeArguments {
 struct MatmulArguments : ComputeArguments {
   std::string a;
   std::string b;
+  std::string output_type;  ///< Empty for the inputs' type.
+  std::string precision = "full";
 };
 
 struct ReduceArguments : ComputeArguments {

@@ -9,6 +9,9 @@
 
 namespace troika::cli {
 
+/// Refuses values that `type`, which is f32 or f64, cannot hold exactly, as numbers or as their parts.
+void check_exact(const std::string& path, const io::HostArray& array, Type type);
+
 /// Reads a file to compute on in `type`, f32 or c32. Unless --type allows rounding, it must fit exactly.
 [[nodiscard]] io::Contents read_input(const std::string& path, Type type, const ComputeArguments& arguments);
 

@@ -1,10 +1,9 @@
 // Turns every failure into one line on standard error and an exit status. Nothing calls setlocale, so the
 // user's locale never reaches a number.
-#include <algorithm>
 #include <csignal>
-#include <cstdio>
 #include <new>
 #include <string>
+#include <utility>
 
 #include "cli/command_line.hpp"
 #include "cli/output.hpp"
@@ -16,9 +15,7 @@ constexpr int failure_status = 1;
 constexpr int bad_input_status = 2;
 
 int report(int status, std::string message) {
-  // A file's name or contents, or a compiler's log, may hold line breaks and terminal escapes.
-  std::ranges::replace_if(message, [](unsigned char byte) { return byte < ' '; }, ' ');
-  std::fprintf(stderr, "troika: %s\n", message.c_str());
+  troika::cli::note(std::move(message));
   return status;
 }
 

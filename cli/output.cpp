@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
 
+#include "cli/input.hpp"
 #include "cli/words.hpp"
 #include "io/files.hpp"
 
@@ -16,16 +18,19 @@ namespace {
 
 constexpr std::int64_t max_printed_values = 4096;
 
-/// The fewest digits that read back as the same f32, with an exponent where Python would use one.
-std::string text_of(float value) {
+/// The fewest digits that read back as the same T, with an exponent where Python would use one.
+template <std::floating_point T>
+std::string text_of(T value) {
   if (std::isnan(value)) return "nan";
-  const bool plain = value == 0 || (std::abs(value) >= 1e-4F && std::abs(value) < 1e16F);
+  const bool plain =
+      value == 0 || (std::abs(value) >= static_cast<T>(1e-4) && std::abs(value) < static_cast<T>(1e16));
   std::array<char, 32> text{};
   const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value, format).ptr};
 }
 
-std::string text_of(std::complex<float> value) {
+template <typename T>
+std::string text_of(std::complex<T> value) {
   const std::string imaginary = text_of(value.imag());
   return text_of(value.real()) + (imaginary.starts_with('-') ? "" : "+") + imaginary + "j";
 }
@@ -53,15 +58,23 @@ void check_result(const ComputeArguments& arguments, Type type, const Shape& sha
 }
 
 void deliver(const ComputeArguments& arguments, const Queue& queue, const Array& result) {
-  io::HostArray host{result.type(), result.shape()};
-  queue.download(result, host.bytes());
-  if (!arguments.output.empty()) {
-    io::write_file(arguments.output, host);
-  } else if (is_complex(host.type())) {
-    print_table(host.values<std::complex<float>>(), host.shape());
-  } else {
-    print_table(host.values<float>(), host.shape());
+  // No file holds bf16, and the host has no arithmetic for either half type. f32 holds both exactly.
+  const bool widen = result.type() == Type::bf16 || (result.type() == Type::f16 && arguments.output.empty());
+  io::HostArray host{widen ? Type::f32 : result.type(), result.shape()};
+  queue.download(converted(queue, result, host.type()), host.bytes());
+  if (!arguments.output.empty()) return io::write_file(arguments.output, host);
+  switch (host.type()) {
+    case Type::f64: return print_table(host.values<double>(), host.shape());
+    case Type::c32: return print_table(host.values<std::complex<float>>(), host.shape());
+    case Type::c64: return print_table(host.values<std::complex<double>>(), host.shape());
+    default: return print_table(host.values<float>(), host.shape());
   }
+}
+
+void note(std::string message) {
+  // A file's name or contents, or a compiler's log, may hold line breaks and terminal escapes.
+  std::ranges::replace_if(message, [](unsigned char byte) { return byte < ' '; }, ' ');
+  std::fprintf(stderr, "troika: %s\n", message.c_str());
 }
 
 void print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }

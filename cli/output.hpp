@@ -1,6 +1,7 @@
 // From an Array to a file or to standard output.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "cli/commands.hpp"
@@ -11,8 +12,11 @@ namespace troika::cli {
 /// Refuses, before any work is done, a result that could be neither written nor printed.
 void check_result(const ComputeArguments& arguments, Type type, const Shape& shape);
 
-/// Writes `result` to the output file. Without one it is printed, and must be f32 or c32.
+/// Writes `result` to the output file, bf16 as f32. Without one it is printed, and must not be of integers.
 void deliver(const ComputeArguments& arguments, const Queue& queue, const Array& result);
+
+/// Writes one line to standard error.
+void note(std::string message);
 
 /// Writes to standard output. A failure shows in finish_printing.
 void print(std::string_view text);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "troika/error.hpp"
+#include "troika/type.hpp"
 
 namespace troika::cli {
 
@@ -41,6 +42,16 @@ template <typename T>
     names += name;
   }
   refuse(option + " must be one of " + names + ", not '" + word + "'");
+}
+
+[[nodiscard]] inline Type parse_floating_type(const std::string& option, const std::string& word) {
+  return parse_choice<Type>(option, word,
+                            {{"f16", Type::f16},
+                             {"bf16", Type::bf16},
+                             {"f32", Type::f32},
+                             {"f64", Type::f64},
+                             {"c32", Type::c32},
+                             {"c64", Type::c64}});
 }
 
 }  // namespace troika::cli

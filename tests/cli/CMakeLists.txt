@@ -1,2 +1,2 @@
-target_sources(troika-tests PRIVATE command.cpp backends_test.cpp results_test.cpp usage_test.cpp)
+target_sources(troika-tests PRIVATE command.cpp backends_test.cpp matmul_test.cpp results_test.cpp usage_test.cpp)
 add_dependencies(troika-tests troika-cli)
