@@ -25,8 +25,8 @@ double read_seconds_from(const std::string& command) {
 }  // namespace
 
 void add_first_call_benchmarks(std::string_view job, const std::string& case_name, const Target& target) {
-  const std::string kernel = compare::parse_case(case_name).kernel;
-  for (const std::string& implementation : implementations_of(kernel, target.info.backend)) {
+  const compare::Case subject = compare::parse_case(case_name);
+  for (const std::string& implementation : implementations_of(subject, target.info.backend)) {
     const std::string command = fmt::format("/proc/{}/exe {} {} {} {}", getpid(), first_call_flag, case_name,
                                             target.info.id, implementation);
     add_self_timed_benchmark(fmt::format("runtime/{}/{}/{}", job, target.name, implementation),

@@ -1,25 +1,72 @@
 #include "bench/kernels.hpp"
 
+#include <map>
 #include <stdexcept>
 
 #include "bench/compare/cases.hpp"
 #include "bench/peers/copy.hpp"
 
 namespace troika::bench {
+namespace {
 
 using compare::Case;
 
-void add_kernel_benchmarks(const std::string& case_name, const std::vector<Target>& targets) {
+bool takes(const Peer& peer, const Case& subject, Backend backend) {
+  return peer.kernel == subject.kernel && peer.backend == backend &&
+         (peer.takes == nullptr || peer.takes(subject));
+}
+
+/// The other ways to ask Troika for a matmul, by their names as implementations.
+std::map<std::string, MatmulOptions> other_matmuls(const Case& subject, const Target& target,
+                                                   bool with_variants) {
+  std::map<std::string, MatmulOptions> ways;
+  const bool may_split = subject.output_type == Type::f32 && subject.precision == Precision::full &&
+                         target.info.kind == DeviceKind::gpu;
+  if (subject.kernel != "matmul" || (!may_split && !with_variants)) return ways;
+  try {
+    const Device& device = (*target.queue).device();
+    std::vector precisions{subject.precision};
+    if (may_split && matmul_precision(device, Precision::split) == Precision::split) {
+      precisions.push_back(Precision::split);
+      ways["troika-split"] = {.precision = Precision::split};
+    }
+    if (!with_variants) return ways;
+    for (const Precision precision : precisions) {
+      for (const std::string& variant : matmul_variants(device, subject.output_type, precision)) {
+        ways.emplace("troika-variant-" + variant, MatmulOptions{.precision = precision, .variant = variant});
+      }
+    }
+  } catch (const Error&) {
+    return {};  // The device does not open, or lacks the type. The benchmark of "troika" will say which.
+  }
+  return ways;
+}
+
+}  // namespace
+
+void add_kernel_benchmarks(const std::string& case_name, const std::vector<Target>& targets,
+                           bool with_variants) {
   const Case subject = compare::parse_case(case_name);
   const Lazy<compare::Data> data{subject.make_data};
   for (const Target& target : targets) {
     const Lazy<Operands> operands{[=] { return compare::make_operands(*target.queue, subject, *data); }};
     const std::string prefix = case_name + "/" + target.name + "/";
-    for (const std::string& implementation : implementations_of(subject.kernel, target.info.backend)) {
+    const auto add_checked = [&](const std::string& implementation, const std::function<Call()>& prepare) {
       add_benchmark(prefix + implementation, target, subject.work, [=] {
-        Call call = prepare_call(implementation, subject, *target.queue, *operands);
+        Call call = prepare();
         require_correct(compare::check(*target.queue, call, (*operands).output, (*data).expected), subject);
         return call;
+      });
+    };
+    for (const std::string& implementation : implementations_of(subject, target.info.backend)) {
+      add_checked(implementation,
+                  [=] { return prepare_call(implementation, subject, *target.queue, *operands); });
+    }
+    for (const auto& way : other_matmuls(subject, target, with_variants)) {
+      add_checked(way.first, [=]() -> Call {
+        return [&queue = *target.queue, &arrays = *operands, options = way.second] {
+          matmul(queue, arrays.inputs[0], arrays.inputs[1], arrays.output, options);
+        };
       });
     }
     // An OpenCL CPU driver copies on one thread; the CPU's own copy is the ceiling there.
@@ -32,10 +79,10 @@ void add_kernel_benchmarks(const std::string& case_name, const std::vector<Targe
   }
 }
 
-std::vector<std::string> implementations_of(std::string_view kernel, Backend backend) {
+std::vector<std::string> implementations_of(const Case& subject, Backend backend) {
   std::vector<std::string> names{"troika"};
   for (const Peer& peer : peers()) {
-    if (peer.kernel == kernel && peer.backend == backend) names.emplace_back(peer.name);
+    if (takes(peer, subject, backend)) names.emplace_back(peer.name);
   }
   return names;
 }
@@ -44,8 +91,7 @@ Call prepare_call(std::string_view implementation, const Case& subject, const Qu
                   const Operands& operands) {
   if (implementation == "troika") return [run = subject.run, &queue, &operands] { run(queue, operands); };
   for (const Peer& peer : peers()) {
-    if (peer.name == implementation && peer.kernel == subject.kernel &&
-        peer.backend == queue.device().backend()) {
+    if (peer.name == implementation && takes(peer, subject, queue.device().backend())) {
       return peer.prepare(queue, operands);
     }
   }

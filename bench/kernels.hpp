@@ -9,11 +9,13 @@
 
 namespace troika::bench {
 
-/// Registers the case KERNEL/CASE on each target: Troika, every peer that has the kernel, and a plain copy.
-void add_kernel_benchmarks(const std::string& case_name, const std::vector<Target>& targets);
+/// Registers the case KERNEL/CASE on each target: Troika, every peer that takes the case, and a plain copy.
+/// A matmul also runs in split precision where the device has that, and on request in each of its variants.
+void add_kernel_benchmarks(const std::string& case_name, const std::vector<Target>& targets,
+                           bool with_variants);
 
-/// "troika", then the peers that have `kernel` on `backend`.
-[[nodiscard]] std::vector<std::string> implementations_of(std::string_view kernel, Backend backend);
+/// "troika", then the peers that take the case on `backend`.
+[[nodiscard]] std::vector<std::string> implementations_of(const compare::Case& subject, Backend backend);
 
 /// The Call of one of those. The queue and the operands must outlive it.
 [[nodiscard]] Call prepare_call(std::string_view implementation, const compare::Case& subject,

@@ -1,20 +1,24 @@
 // troika-bench: Troika and its peers under Google Benchmark. See docs/compare.md.
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <span>
 
 #include "bench/first_call.hpp"
 #include "bench/suite.hpp"
+#include "bench/sweep.hpp"
 
 namespace troika::bench {
 namespace {
 
 void print_help() {
   std::puts(
-      "troika-bench [--case=KERNEL/CASE]... [Google Benchmark's flags]\n\n"
-      "--case times that case on every device, in place of the standard suite.\n"
-      "For example: --case=matmul/f32-3000x2000x1000\n");
+      "troika-bench [--case=KERNEL/CASE]... [--sweep] [--variants] [Google Benchmark's flags]\n\n"
+      "--case      times that case on every device, in place of the standard suite.\n"
+      "            For example: --case=matmul/bf16-3000x2000x1000-tn\n"
+      "--sweep     does so for 30 matmuls of random shapes, in f32 and bf16, and sums them up.\n"
+      "--variants  also times each of matmul's kernels, as troika-variant-NAME.\n");
   benchmark::PrintDefaultHelp();
 }
 
@@ -34,15 +38,25 @@ int run(std::vector<char*> arguments) {
 
   constexpr std::string_view case_flag = "--case=";
   std::vector<std::string> case_names;
+  bool with_sweep = false;
+  bool with_variants = false;
   for (const std::string argument : std::span{arguments}.subspan(1, count - 1)) {
-    if (!argument.starts_with(case_flag)) {
+    if (argument.starts_with(case_flag)) {
+      case_names.push_back(argument.substr(case_flag.size()));
+    } else if (argument == "--sweep") {
+      with_sweep = true;
+    } else if (argument == "--variants") {
+      with_variants = true;
+    } else {
       throw Error{ErrorCode::invalid_argument, "unknown argument " + argument + "; see --help"};
     }
-    case_names.push_back(argument.substr(case_flag.size()));
   }
+  if (with_sweep) std::ranges::copy(sweep_cases(), std::back_inserter(case_names));
 
-  add_suite(case_names);
+  add_suite(case_names, with_variants);
   const std::size_t selected = benchmark::RunSpecifiedBenchmarks();
+  // Standard output may be JSON or CSV.
+  if (with_sweep) std::fputs(sweep_summary().c_str(), stderr);
   benchmark::ClearRegisteredBenchmarks();  // The peers' plans must go while their libraries still run.
   benchmark::Shutdown();
   return selected == 0 || any_benchmark_failed() ? 1 : 0;

@@ -40,10 +40,23 @@ void require_success(int status, std::string_view function) {
   if (status != 0) throw std::runtime_error{std::string{function} + " returned " + std::to_string(status)};
 }
 
+bool is_f32_or_f64(const compare::Case& subject) {
+  return size_of(subject.output_type) >= 4 && subject.precision == Precision::full;
+}
+
+MatrixLayout::MatrixLayout(const Array& operand)
+    : is_transposed{operand.strides()[-1] != 1},
+      pitch{to_int(operand.shape()[is_transposed ? -2 : -1])},
+      size{operand.shape()[-2] * operand.shape()[-1]} {}
+
 MatmulSizes::MatmulSizes(const Operands& operands)
-    : m{to_int(operands.output.shape()[0])},
-      n{to_int(operands.output.shape()[1])},
-      k{to_int(operands.inputs[0].shape()[1])} {}
+    : batch{operands.output.rank() > 2 ? to_int(operands.output.shape()[0]) : 1},
+      m{to_int(operands.output.shape()[-2])},
+      n{to_int(operands.output.shape()[-1])},
+      k{to_int(operands.inputs[0].shape()[-1])},
+      a{operands.inputs[0]},
+      b{operands.inputs[1]},
+      c{operands.output} {}
 
 FftSizes::FftSizes(const Operands& operands)
     : batch{to_int(operands.output.shape()[0])}, points{to_int(operands.output.size() / batch)} {

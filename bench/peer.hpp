@@ -23,6 +23,8 @@ struct Peer {
   Call (*prepare)(const Queue&, const Operands&);
   /// The library's version and settings, for the report's context.
   std::string (*describe)() = nullptr;
+  /// Null if it takes every case of the kernel.
+  bool (*takes)(const compare::Case&) = nullptr;
 };
 
 /// One of the runtime's jobs through a backend's bare API.
@@ -50,10 +52,22 @@ struct Registration {
 /// Throws, naming `function`, unless `status` is 0, as success is in every library here.
 void require_success(int status, std::string_view function);
 
-/// A matmul's operands are (m, k) and (k, n).
+/// Whether a matmul is one that every BLAS has.
+[[nodiscard]] bool is_f32_or_f64(const compare::Case& subject);
+
+/// A matmul's operand, in the terms of a row-major BLAS.
+struct MatrixLayout {
+  explicit MatrixLayout(const Array& operand);
+  bool is_transposed;
+  int pitch;          ///< The leading dimension.
+  std::int64_t size;  ///< From one matrix of a batch to the next.
+};
+
+/// A matmul's operands are (m, k) and (k, n), or batches of those.
 struct MatmulSizes {
   explicit MatmulSizes(const Operands& operands);
-  int m, n, k;
+  int batch, m, n, k;
+  MatrixLayout a, b, c;
 };
 
 /// An FFT's operands are (batch, lengths...).

@@ -20,10 +20,18 @@ std::vector<Entry> standard_suite() {
       {"matmul/f32-4095x4097x4093", {"cuda"}},
       {"matmul/f32-8192x16x8192", {"cuda"}},
       {"matmul/f32-64x64x262144", {"cuda"}},
+      {"matmul/f32-32-batch16384", {"cuda"}},
+      {"matmul/tf32-4096", {"cuda"}},
+      {"matmul/bf16-1024", {"cuda"}},
+      {"matmul/bf16-4096", {"cuda", "opencl-gpu"}},
+      {"matmul/f16-8192", {"cuda"}},
+      {"matmul/bf16-4095x4097x4093", {"cuda"}},
+      {"matmul/f64-4096", {"cuda", "opencl-gpu"}},
       {"matmul/f32-64", {"cpu"}},
       {"matmul/f32-256", {"cpu"}},
       {"matmul/f32-2048", {"cpu"}},
       {"matmul/f32-1023x1025x1021", {"cpu"}},
+      {"matmul/f64-2048", {"cpu"}},
 
       {"reduce/sum-f32-2^28", {"cuda", "opencl-gpu"}},
       {"reduce/sum-f32-2^16", {"cuda"}},
@@ -72,30 +80,30 @@ std::vector<Target> find_targets() {
   return targets;
 }
 
-void add_case(const std::string& name, const std::vector<Target>& targets) {
+void add_case(const std::string& name, const std::vector<Target>& targets, bool with_variants) {
   constexpr std::string_view runtime = "runtime/";
   if (name.starts_with(runtime)) {
     add_runtime_benchmarks(name.substr(runtime.size()), targets);
   } else {
-    add_kernel_benchmarks(name, targets);
+    add_kernel_benchmarks(name, targets, with_variants);
   }
 }
 
 }  // namespace
 
-void add_suite(const std::vector<std::string>& case_names) {
+void add_suite(const std::vector<std::string>& case_names, bool with_variants) {
   const std::vector<Target> present = find_targets();
   for (const Peer& peer : peers()) {
     if (peer.describe != nullptr) add_context(std::string{peer.name}, peer.describe());
   }
-  for (const std::string& name : case_names) add_case(name, present);
+  for (const std::string& name : case_names) add_case(name, present, with_variants);
   if (!case_names.empty()) return;
 
   for (const Entry& entry : standard_suite()) {
     std::vector<Target> targets = present;
     std::erase_if(targets,
                   [&](const Target& target) { return std::ranges::count(entry.targets, target.name) == 0; });
-    add_case(entry.case_name, targets);
+    add_case(entry.case_name, targets, with_variants);
   }
 }
 

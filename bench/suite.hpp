@@ -7,6 +7,7 @@
 namespace troika::bench {
 
 /// Registers the named cases on every device present or, with none named, the standard suite.
-void add_suite(const std::vector<std::string>& case_names);
+/// `with_variants` adds each of matmul_variants as an implementation.
+void add_suite(const std::vector<std::string>& case_names, bool with_variants);
 
 }  // namespace troika::bench

@@ -11,6 +11,10 @@ namespace {
 
 bool any_failed = false;
 
+/// Seconds a call, by benchmark and by the length of the run. The longest runs are the repetitions, and the
+/// others Google Benchmark's search for that length.
+std::map<std::string, std::map<std::int64_t, std::vector<double>>> times;
+
 /// A library's threads spin for a while after its last call, and would take cores from the next library.
 void wait_for_idle_threads() {
   using namespace std::chrono_literals;
@@ -45,6 +49,7 @@ benchmark::internal::Benchmark* add(const std::string& name,
     } catch (const std::exception& error) {
       *failure = error.what();
       any_failed = true;
+      times.erase(name);
     }
     if (*failure) state.SkipWithError((*failure)->c_str());
   };
@@ -61,7 +66,9 @@ void add_benchmark(const std::string& name, const Target& target, const compare:
     const Call& call = *prepared;
     const Queue& queue = *target.queue;
     while (state.KeepRunningBatch(state.max_iterations)) {
-      state.SetIterationTime(compare::time_run(queue, call, state.max_iterations));
+      const double seconds = compare::time_run(queue, call, state.max_iterations);
+      state.SetIterationTime(seconds);
+      times[name][state.max_iterations].push_back(seconds / static_cast<double>(state.max_iterations));
     }
     report_rate(state, "flops", work.flops);
     report_rate(state, "bytes", work.bytes);
@@ -80,6 +87,12 @@ void add_self_timed_benchmark(const std::string& name, const std::function<doubl
 
 void add_context(const std::string& key, const std::string& value) {
   benchmark::AddCustomContext(key, value);
+}
+
+std::map<std::string, double> median_times() {
+  std::map<std::string, double> medians;
+  for (const auto& [name, runs] : times) medians[name] = compare::median(runs.rbegin()->second);
+  return medians;
 }
 
 bool any_benchmark_failed() { return any_failed; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -50,6 +51,9 @@ void add_self_timed_benchmark(const std::string& name, const std::function<doubl
 
 /// Adds a line to the head of the report.
 void add_context(const std::string& key, const std::string& value);
+
+/// Seconds a call, by name, for each benchmark of add_benchmark that has run without an error.
+[[nodiscard]] std::map<std::string, double> median_times();
 
 [[nodiscard]] bool any_benchmark_failed();
 

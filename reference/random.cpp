@@ -1,5 +1,7 @@
 #include "reference/random.hpp"
 
+#include "reference/formats.hpp"
+
 namespace troika::reference {
 namespace {
 
@@ -10,11 +12,15 @@ class Uniform {
   explicit Uniform(std::uint64_t seed) : state_{(seed + 1) * 0x9E3779B97F4A7C15} {}
 
   float operator()(float low, float high) {
-    state_ = state_ * 6364136223846793005 + 1442695040888963407;
-    return low + (high - low) * (static_cast<float>(state_ >> 40) * 0x1p-24F);
+    return low + (high - low) * (static_cast<float>(next() >> 40) * 0x1p-24F);
   }
 
+  /// In [0, 1).
+  double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+
  private:
+  std::uint64_t next() { return state_ = state_ * 6364136223846793005 + 1442695040888963407; }
+
   std::uint64_t state_;
 };
 
@@ -31,6 +37,14 @@ std::vector<std::complex<float>> random_complex(std::int64_t count, std::uint64_
   Uniform uniform{seed};
   std::vector<std::complex<float>> values(count);
   for (std::complex<float>& value : values) value = {uniform(-1, 1), uniform(-1, 1)};
+  return values;
+}
+
+std::vector<double> random_values(Type type, std::int64_t count, std::uint64_t seed, double low,
+                                  double high) {
+  Uniform uniform{seed};
+  std::vector<double> values(count);
+  for (double& value : values) value = round_to(type, low + (high - low) * uniform.fraction());
   return values;
 }
 

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "troika/type.hpp"
+
 namespace troika::reference {
 
 /// Values spread evenly over [low, high).
@@ -13,5 +15,9 @@ namespace troika::reference {
 
 /// Values whose parts are spread evenly over [-1, 1).
 [[nodiscard]] std::vector<std::complex<float>> random_complex(std::int64_t count, std::uint64_t seed);
+
+/// Values spread evenly over [low, high], which use all the bits of `type`, or of its parts, and no more.
+[[nodiscard]] std::vector<double> random_values(Type type, std::int64_t count, std::uint64_t seed,
+                                                double low = -1, double high = 1);
 
 }  // namespace troika::reference

@@ -1,6 +1,7 @@
 // One description of a piece of work, from which both `troika compare` and troika-bench check and time it.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -8,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "troika/matmul.hpp"
 #include "troika/queue.hpp"
 
 namespace troika::compare {
@@ -24,18 +26,22 @@ struct Work {
 /// Which half of the Work a case's speed is quoted in.
 enum class Rate { flops, bytes };
 
-/// A dense array on the host. Complex elements are pairs of floats.
+/// A dense array on the host.
 struct Input {
   Type type = Type::f32;
   Shape shape{};
+  /// All of an f32 or c32 array, whose elements are pairs of floats.
   std::shared_ptr<const std::vector<float>> values{};
+  /// In place of those, elements of any type that repeat to fill the array.
+  std::shared_ptr<const std::vector<std::byte>> repeated{};
+  bool is_transposed = false;  ///< Whether the operand is this array's transposed view.
 };
 
 /// What the reference says of some of the output.
 struct Expected {
-  std::vector<std::int64_t> positions{};  ///< Ascending, and counted in floats.
+  std::vector<std::int64_t> positions{};  ///< Ascending. A complex element counts as two values.
   /// The error of an output that holds these values at `positions`.
-  std::function<double(std::span<const float>)> error_of{};
+  std::function<double(std::span<const double>)> error_of{};
 };
 
 /// The costly part of a case. It is made once, and serves every device and implementation.
@@ -44,7 +50,7 @@ struct Data {
   Expected expected{};
 };
 
-/// A case's arrays on one device, all dense.
+/// A case's arrays on one device. Each fills its buffer.
 struct Operands {
   std::vector<Array> inputs;
   Array output;
@@ -58,6 +64,7 @@ struct Case {
   double error_bound = 0;
   Type output_type = Type::f32;
   Shape output_shape{};
+  Precision precision = Precision::full;  ///< What a matmul permits.
   std::function<Data()> make_data{};
   /// Queues one call through the public API.
   std::function<void(const Queue&, const Operands&)> run{};

@@ -6,24 +6,10 @@
 #include "bench/compare/sampling.hpp"
 #include "reference/convolve.hpp"
 #include "reference/fft.hpp"
-#include "reference/matmul.hpp"
 #include "reference/reduce.hpp"
-#include "troika/matmul.hpp"
 
 namespace troika::compare {
 namespace {
-
-// Terms of random sign, added in any order, give partial sums that grow like the root of their count, and
-// roundings that add up likewise. So the error, over the sum of the terms' magnitudes, is about 0.4 roundoffs
-// at every length. One such sum gets ten times that, and the worst of thousands forty times. A product in
-// tf32 does not pass.
-constexpr double bound_of_one_sum = 4 * unit_roundoff;
-constexpr double bound_of_many_sums = 16 * unit_roundoff;
-
-/// How many outputs to check, if the reference spends `terms` operations on each.
-std::int64_t affordable_samples(std::int64_t terms) {
-  return std::clamp<std::int64_t>((1 << 22) / terms, 16, 4096);
-}
 
 double elements(const Shape& shape) { return static_cast<double>(shape.size()); }
 
@@ -46,7 +32,8 @@ Expected expect_transforms(const Input& input, const Shape& transform) {
     lines.push_back(reference::fft_line(one, transform, line % lines_each));
     for (std::int64_t i = 0; i < 2 * length; ++i) expected.positions.push_back(2 * length * line + i);
   }
-  expected.error_of = [=, lines = std::move(lines)](std::span<const float> values) {
+  expected.error_of = [=, lines = std::move(lines)](std::span<const double> sampled) {
+    const std::vector<float> values(sampled.begin(), sampled.end());
     double worst = 0;
     for (std::size_t i = 0; i < lines.size(); ++i) {
       const auto result = as_complex(values).subspan(i * length, length);
@@ -59,26 +46,6 @@ Expected expect_transforms(const Input& input, const Shape& transform) {
 
 }  // namespace
 
-Case matmul_case(std::int64_t m, std::int64_t n, std::int64_t k) {
-  const auto make_data = [=] {
-    const Input a = random_input(Type::f32, {m, k}, 1);
-    const Input b = random_input(Type::f32, {k, n}, 2);
-    const auto entry = [&](std::int64_t index) {
-      return reference::matmul_entry(*a.values, *b.values, n, k, index / n, index % n);
-    };
-    return Data{{a, b}, expect_sums(sample_matrix(m, n, affordable_samples(k)), entry)};
-  };
-  return {.work = {.flops = 2 * elements({m, n}) * static_cast<double>(k),
-                   .bytes = sizeof(float) * (elements({m, k}) + elements({k, n}) + elements({m, n}))},
-          .rate = Rate::flops,
-          .error_bound = bound_of_many_sums,
-          .output_shape = {m, n},
-          .make_data = make_data,
-          .run = [](const Queue& queue, const Operands& operands) {
-            matmul(queue, operands.inputs[0], operands.inputs[1], operands.output);
-          }};
-}
-
 Case sum_case(std::int64_t count) {
   const auto make_data = [=] {
     const Input x = random_input(Type::f32, {count}, 1);
@@ -87,7 +54,7 @@ Case sum_case(std::int64_t count) {
   };
   return {.work = {.flops = elements({count}), .bytes = sizeof(float) * elements({count})},
           .rate = Rate::bytes,
-          .error_bound = bound_of_one_sum,
+          .error_bound = roundoffs_of_one_sum * unit_roundoff,
           .make_data = make_data,
           .run = [](const Queue& queue, const Operands& operands) {
             reduce(queue, operands.inputs[0], operands.output);
@@ -109,7 +76,7 @@ Case convolve_case(const Shape& filter_shape, const Shape& image_shape) {
   return {.work = {.flops = 2 * elements(filter_shape) * elements(image_shape),
                    .bytes = 2 * sizeof(float) * elements(image_shape)},
           .rate = Rate::bytes,
-          .error_bound = bound_of_many_sums,
+          .error_bound = roundoffs_of_many_sums * unit_roundoff,
           .output_shape = image_shape,
           .make_data = make_data,
           .run = [=](const Queue& queue, const Operands& operands) {

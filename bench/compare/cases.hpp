@@ -16,10 +16,21 @@ namespace troika::compare {
 /// What `troika compare` runs for each of these kernels, or for every kernel if none is named.
 [[nodiscard]] std::vector<Case> standard_cases(const std::vector<std::string>& kernels);
 
+/// `batch` products of (m, k) and (k, n), whose results have the inputs' type.
+struct MatmulCase {
+  std::int64_t m = 1;
+  std::int64_t n = 1;
+  std::int64_t k = 1;
+  std::int64_t batch = 1;
+  Type type = Type::f32;  ///< A real one.
+  Precision precision = Precision::full;
+  bool transposes_a = false;  ///< Whether `a` lies in memory as (k, m).
+  bool transposes_b = false;  ///< Whether `b` lies in memory as (n, k).
+};
+
 // Each of these leaves the two names to parse_case.
 
-/// Inputs (m, k) and (k, n).
-[[nodiscard]] Case matmul_case(std::int64_t m, std::int64_t n, std::int64_t k);
+[[nodiscard]] Case matmul_case(const MatmulCase& spec);
 [[nodiscard]] Case sum_case(std::int64_t count);
 /// The border is `nearest`. The second input holds the weights, for peers that want them on the device.
 [[nodiscard]] Case convolve_case(const Shape& filter_shape, const Shape& image_shape);

@@ -6,14 +6,66 @@
 #include <chrono>
 #include <cmath>
 
+#include "reference/formats.hpp"
+#include "troika/copy.hpp"
+#include "troika/reduce.hpp"
+
 namespace troika::compare {
+namespace {
+
+/// One small upload, and copies on the device that double it.
+void upload_repeated(const Queue& queue, std::span<const std::byte> bytes, const Buffer& target) {
+  queue.upload(bytes.first(std::min(bytes.size(), target.size())), target);
+  for (std::size_t done = bytes.size(); done < target.size(); done *= 2) {
+    queue.copy(target, target, {.row_bytes = std::min(done, target.size() - done), .target_offset = done});
+  }
+}
+
+/// By their sum, which the device finds far sooner than the host could fetch them.
+bool are_all_finite(const Queue& queue, Array values) {
+  if (values.type() != Type::f32) {
+    const Array converted = queue.scratch(Type::f32, values.shape());
+    copy(queue, values, converted);
+    values = converted;
+  }
+  const Array sum = queue.scratch(Type::f32, {});
+  reduce(queue, values, sum);
+  return std::isfinite(queue.download<float>(sum)[0]);
+}
+
+/// Values at ascending positions. Those that lie near each other share a transfer.
+std::vector<double> fetch(const Queue& queue, const Array& values, std::span<const std::int64_t> positions) {
+  constexpr std::int64_t longest_piece = 1 << 14;
+  const std::size_t size = size_of(values.type());
+  std::vector<std::byte> piece;
+  std::vector<std::byte> fetched;
+  for (auto position = positions.begin(); position != positions.end();) {
+    const std::int64_t first = *position;
+    const auto end = std::lower_bound(position, positions.end(), first + longest_piece);
+    piece.resize((end[-1] + 1 - first) * size);
+    queue.download(values.buffer(), piece, first * size);
+    for (; position != end; ++position) {
+      const std::byte* value = &piece[(*position - first) * size];
+      fetched.insert(fetched.end(), value, value + size);
+    }
+  }
+  return reference::decode(values.type(), fetched);
+}
+
+}  // namespace
 
 Operands make_operands(const Queue& queue, const Case& subject, const Data& data) {
   Operands operands{{}, Array{queue.device(), subject.output_type, subject.output_shape}};
   for (const Input& input : data.inputs) {
-    const Array& array = operands.inputs.emplace_back(queue.device(), input.type, input.shape);
-    queue.upload(*input.values, array.buffer());
+    const Array array{queue.device(), input.type, input.shape};
+    if (input.repeated) {
+      upload_repeated(queue, *input.repeated, array.buffer());
+    } else {
+      queue.upload(*input.values, array.buffer());
+    }
+    operands.inputs.push_back(input.is_transposed ? array.transposed() : array);
   }
+  queue.finish();  // A peer on the CPU reads at once, outside the queue.
   return operands;
 }
 
@@ -23,21 +75,10 @@ void poison(const Queue& queue, const Array& output) {
 }
 
 double error_of(const Queue& queue, const Array& output, const Expected& expected) {
-  // In pieces, since a second copy of a large output would cost more than the check.
-  constexpr std::int64_t piece_size = 1 << 20;
-  const auto count = static_cast<std::int64_t>(output.size_bytes() / sizeof(float));
-  std::vector<float> piece;
-  std::vector<float> sampled;
-  auto position = expected.positions.begin();
-  for (std::int64_t first = 0; first < count; first += piece_size) {
-    piece.resize(std::min(piece_size, count - first));
-    queue.download(output.buffer(), piece, first * sizeof(float));
-    if (std::ranges::count_if(piece, [](float value) { return !std::isfinite(value); }) > 0) return INFINITY;
-    for (; position != expected.positions.end() && *position < first + piece_size; ++position) {
-      sampled.push_back(piece[*position - first]);
-    }
-  }
-  return expected.error_of(sampled);
+  const Type type = reference::part_type(output.type());
+  const Array values{output.buffer(), type, {output.size_bytes() / size_of(type)}};
+  if (!are_all_finite(queue, values)) return INFINITY;
+  return expected.error_of(fetch(queue, values, expected.positions));
 }
 
 double check(const Queue& queue, const Call& call, const Array& output, const Expected& expected) {

@@ -39,12 +39,35 @@ Sizes parse_sizes(std::string_view text) {
   return sizes;
 }
 
+/// The count in a word such as "batch64"; none if the word is anything else.
+std::optional<std::int64_t> parse_batch(std::string_view word) {
+  constexpr std::string_view prefix = "batch";
+  const Sizes sizes = word.starts_with(prefix) ? parse_sizes(word.substr(prefix.size())) : Sizes{};
+  return sizes.size() == 1 ? std::optional{sizes[0]} : std::nullopt;
+}
+
+bool is_one_of(std::string_view word, const Words& choices) { return std::ranges::count(choices, word) > 0; }
+
 std::optional<Case> parse_matmul(const Words& words) {
-  if (words.size() != 2 || words[0] != "f32") return {};
+  if (words.size() < 2 || !is_one_of(words[0], {"f16", "bf16", "tf32", "f32", "f64"})) return {};
   const Sizes sizes = parse_sizes(words[1]);
-  if (sizes.size() == 1) return matmul_case(sizes[0], sizes[0], sizes[0]);
-  if (sizes.size() == 3) return matmul_case(sizes[0], sizes[1], sizes[2]);
-  return {};
+  if (sizes.size() != 1 && sizes.size() != 3) return {};
+  MatmulCase spec{.m = sizes.front(), .n = sizes[sizes.size() / 2], .k = sizes.back()};
+  if (words[0] == "tf32") {
+    spec.precision = Precision::tf32;
+  } else {
+    spec.type = parse_type(words[0]);
+  }
+
+  auto word = words.begin() + 2;
+  if (word != words.end() && parse_batch(*word)) spec.batch = *parse_batch(*word++);
+  if (word != words.end() && is_one_of(*word, {"nn", "nt", "tn", "tt"})) {
+    spec.transposes_a = word->front() == 't';
+    spec.transposes_b = word->back() == 't';
+    ++word;
+  }
+  if (word != words.end()) return {};
+  return matmul_case(spec);
 }
 
 std::optional<Case> parse_reduce(const Words& words) {
@@ -63,14 +86,12 @@ std::optional<Case> parse_convolve(const Words& words) {
 }
 
 std::optional<Case> parse_fft(const Words& words) {
-  constexpr std::string_view prefix = "batch";
-  const bool is_batched = words.size() == 3 && words[2].starts_with(prefix);
-  if ((words.size() != 2 && !is_batched) || words[0] != "c32") return {};
+  if (words.size() < 2 || words.size() > 3 || words[0] != "c32") return {};
   const Sizes lengths = parse_sizes(words[1]);
-  const Sizes batch = is_batched ? parse_sizes(words[2].substr(prefix.size())) : Sizes{1};
-  if (lengths.empty() || lengths.size() > 3 || batch.size() != 1) return {};
+  const std::optional<std::int64_t> batch = words.size() == 3 ? parse_batch(words[2]) : 1;
+  if (lengths.empty() || lengths.size() > 3 || !batch) return {};
   if (!std::ranges::all_of(lengths, std::has_single_bit<std::uint64_t>)) return {};
-  return fft_case(Shape{lengths}, batch[0]);
+  return fft_case(Shape{lengths}, *batch);
 }
 
 struct Family {
@@ -82,7 +103,9 @@ struct Family {
 };
 
 constexpr std::array families{
-    Family{"matmul", parse_matmul, "f32-SIDE or f32-MxNxK", "f32-4096"},
+    Family{"matmul", parse_matmul,
+           "TYPE-SIDE or TYPE-MxNxK, then [-batchCOUNT][-tn|-nt|-tt], with TYPE f16, bf16, tf32, f32 or f64",
+           "f32-4096"},
     Family{"reduce", parse_reduce, "sum-f32-COUNT", "sum-f32-2^27"},
     Family{"fft", parse_fft, "c32-N[xN[xN]][-batchCOUNT], each N a power of two", "c32-1024-batch32768"},
     Family{"convolve", parse_convolve, "f32-ROWSxCOLUMNS-SIDE or f32-ROWSxCOLUMNS-HEIGHTxWIDTH",

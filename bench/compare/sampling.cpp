@@ -9,6 +9,10 @@
 
 namespace troika::compare {
 
+std::int64_t affordable_samples(std::int64_t terms) {
+  return std::clamp<std::int64_t>((1 << 22) / terms, 16, 4096);
+}
+
 Input random_input(Type type, const Shape& shape, std::uint64_t seed) {
   static std::mutex mutex;
   static std::map<std::pair<std::int64_t, std::uint64_t>, std::weak_ptr<const std::vector<float>>> in_use;
@@ -49,7 +53,7 @@ Expected expect_sums(const std::vector<std::int64_t>& positions,
                      const std::function<reference::Sum(std::int64_t)>& sum_at) {
   std::vector<reference::Sum> sums(positions.size());
   std::ranges::transform(positions, sums.begin(), sum_at);
-  return {positions, [sums = std::move(sums)](std::span<const float> values) {
+  return {positions, [sums = std::move(sums)](std::span<const double> values) {
             double worst = 0;
             for (std::size_t i = 0; i < sums.size(); ++i)
               worst = std::max(worst, sums[i].error_of(values[i]));

@@ -10,6 +10,16 @@
 
 namespace troika::compare {
 
+// Terms of random sign, added in any order, give partial sums that grow like the root of their count, and
+// roundings that add up likewise. So the error, over the sum of the terms' magnitudes, is about 0.4 roundoffs
+// at every length. One such sum gets ten times that, and the worst of thousands forty times. A product in
+// tf32 does not pass for one in f32.
+inline constexpr double roundoffs_of_one_sum = 4;
+inline constexpr double roundoffs_of_many_sums = 16;
+
+/// How many outputs to check, if the reference spends `terms` operations on each.
+[[nodiscard]] std::int64_t affordable_samples(std::int64_t terms);
+
 /// f32 or c32 values spread over [-1, 1). Inputs of one size and seed share their memory.
 [[nodiscard]] Input random_input(Type type, const Shape& shape, std::uint64_t seed);
 

@@ -5,12 +5,21 @@
 namespace troika::bench {
 namespace {
 
-Call prepare(const Queue& /*queue*/, const Operands& operands) {
-  return [size = MatmulSizes{operands}, a = host_data(operands.inputs[0]), b = host_data(operands.inputs[1]),
-          c = host_data(operands.output)] {
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, size.m, size.n, size.k, 1, a, size.k, b, size.n, 0,
-                c, size.n);
+template <typename T, typename Gemm>
+Call prepare_as(Gemm gemm, const Operands& operands) {
+  return [gemm, size = MatmulSizes{operands}, a = host_data<T>(operands.inputs[0]),
+          b = host_data<T>(operands.inputs[1]), c = host_data<T>(operands.output)] {
+    for (int i = 0; i < size.batch; ++i) {
+      gemm(CblasRowMajor, size.a.is_transposed ? CblasTrans : CblasNoTrans,
+           size.b.is_transposed ? CblasTrans : CblasNoTrans, size.m, size.n, size.k, 1, a + i * size.a.size,
+           size.a.pitch, b + i * size.b.size, size.b.pitch, 0, c + i * size.c.size, size.c.pitch);
+    }
   };
+}
+
+Call prepare(const Queue& /*queue*/, const Operands& operands) {
+  return operands.output.type() == Type::f64 ? prepare_as<double>(cblas_dgemm, operands)
+                                             : prepare_as<float>(cblas_sgemm, operands);
 }
 
 /// On a processor newer than itself OpenBLAS may pick an old, slow kernel, so the report names its choice.
@@ -19,7 +28,7 @@ std::string describe() {
          std::to_string(openblas_get_num_threads()) + " threads";
 }
 
-const Registration registration{Peer{"matmul", "openblas", Backend::cpu, prepare, describe}};
+const Registration registration{Peer{"matmul", "openblas", Backend::cpu, prepare, describe, is_f32_or_f64}};
 
 }  // namespace
 }  // namespace troika::bench

@@ -6,7 +6,8 @@ target_link_libraries(troika-tests PRIVATE troika_compare nlohmann_json::nlohman
 # troika-bench fails if any peer's result is wrong, so a short run on uneven sizes tests how each is called.
 if(TARGET troika-bench)
   add_test(NAME peers COMMAND troika-bench --benchmark_min_time=0.001
-    --case=matmul/f32-33x20x17 --case=reduce/sum-f32-10001 --case=convolve/f32-5x3-37x50
+    --case=matmul/f32-33x20x17 --case=matmul/f32-33x20x17-batch3-tn --case=matmul/f32-33x20x17-nt
+    --case=reduce/sum-f32-10001 --case=convolve/f32-5x3-37x50
     --case=fft/c32-8x32-batch3 --case=runtime/launch --case=runtime/graph-100-launches
     --case=runtime/allocate-1MiB)
 endif()

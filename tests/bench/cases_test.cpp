@@ -29,6 +29,9 @@ TEST(CaseNames, GiveShapesAndWork) {
   EXPECT_EQ(matmul.work.bytes, 4 * (300 + 200 + 600));
 
   EXPECT_EQ(parse_case("matmul/f32-64").work.flops, 2 * 64 * 64 * 64);
+  EXPECT_EQ(parse_case("matmul/bf16-4x5x6-batch3-tn").output_shape, Shape(3, 4, 5));
+  EXPECT_EQ(parse_case("matmul/bf16-4x5x6-batch3-tn").work.bytes, 2 * 3 * (24 + 30 + 20));
+  EXPECT_EQ(parse_case("matmul/tf32-8").precision, Precision::tf32);
   EXPECT_EQ(parse_case("reduce/sum-f32-2^28").work.bytes, 0x1p30);
   EXPECT_EQ(parse_case("convolve/f32-3x5-40x50").output_shape, Shape(40, 50));
   EXPECT_EQ(parse_case("convolve/f32-3x5-40").work.flops, 2 * 15 * 40 * 40);
@@ -37,10 +40,10 @@ TEST(CaseNames, GiveShapesAndWork) {
 }
 
 TEST(CaseNames, AreRefusedWithTheRightForm) {
-  for (const char* name :
-       {"matmul", "matmul/", "matmul/f64-8", "matmul/f32-0", "matmul/f32-4x4", "matmul/f32-8k",
-        "matmul/f32-2^63", "matmul/f32-99999999999999999999", "matmul/f32-8-batch2"}) {
-    EXPECT_TRUE(refuses("f32-MxNxK", [&] { return parse_case(name); })) << name;
+  for (const char* name : {"matmul", "matmul/", "matmul/i32-8", "matmul/f32-0", "matmul/f32-4x4",
+                           "matmul/f32-8k", "matmul/f32-2^63", "matmul/f32-99999999999999999999",
+                           "matmul/f32-8-batch0", "matmul/f32-8-tx", "matmul/f32-8-tn-nt"}) {
+    EXPECT_TRUE(refuses("TYPE-MxNxK", [&] { return parse_case(name); })) << name;
   }
   EXPECT_TRUE(refuses("power of two", [] { return parse_case("fft/c32-1000"); }));
   EXPECT_TRUE(refuses("matmul, reduce, fft, convolve", [] { return parse_case("blur/f32-8"); }));
@@ -105,7 +108,7 @@ TEST(WrongKernel, ThatDoesNothingIsCaught) {
 
 TEST(WrongKernel, ThatLeavesOneUnsampledElementIsCaught) {
   const Case subject = parse_case("convolve/f32-3x3-1100");
-  constexpr std::int64_t position = 1000 * 1100 + 123;  // Beyond the first piece that the check downloads.
+  constexpr std::int64_t position = 1000 * 1100 + 123;
   ASSERT_EQ(std::ranges::count(subject.make_data().expected.positions, position), 0);
   EXPECT_LE(error_with(subject, subject.run), subject.error_bound);
   const auto leave_one = [&](const Queue& queue, const Operands& operands) {
@@ -122,6 +125,20 @@ TEST(WrongKernel, WithAnotherBorderIsCaught) {
     convolve(queue, operands.inputs[0], Filter{{weights.begin(), weights.end()}, {5, 5}}, operands.output);
   };
   EXPECT_GT(error_with(subject, reflect), subject.error_bound);
+}
+
+TEST(WrongKernel, ThatDropsOneStepOfKIsCaughtInEveryType) {
+  const auto drop_eight = [](const Queue& queue, const Operands& operands) {
+    matmul(queue, operands.inputs[0].sliced(-1, 8, 4096), operands.inputs[1].sliced(-2, 8, 4096),
+           operands.output);
+  };
+  for (const char* name :
+       {"matmul/f16-70x20x4096-tn", "matmul/bf16-20x70x4096-nt", "matmul/tf32-20x20x4096-tt",
+        "matmul/f32-20x20x4096", "matmul/f64-9x20x4096-batch8"}) {
+    const Case subject = parse_case(name);
+    EXPECT_LE(error_with(subject, subject.run), subject.error_bound) << name;
+    EXPECT_GT(error_with(subject, drop_eight), subject.error_bound) << name;
+  }
 }
 
 TEST(WrongKernel, WithTf32PrecisionIsCaught) {
