@@ -23,6 +23,10 @@ target_sources(troika PRIVATE
   trace.cpp
   trace_file.cpp
   transfer.cpp
+  tuning.cpp
+  tuning_cache.cpp
+  tuning_file.cpp
+  tuning_format.cpp
   type.cpp
   version.cpp)
 set_source_files_properties(version.cpp TARGET_DIRECTORY troika

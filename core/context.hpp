@@ -9,6 +9,7 @@
 #include "core/backend.hpp"
 #include "core/object_cache.hpp"
 #include "core/pool.hpp"
+#include "core/tuning_cache.hpp"
 
 namespace troika::detail {
 
@@ -21,6 +22,7 @@ class Context : public std::enable_shared_from_this<Context> {
   [[nodiscard]] const DeviceInfo& info() const noexcept { return backend_->info(); }
   [[nodiscard]] Pool& pool() noexcept { return pool_; }
   [[nodiscard]] Pool& pinned_pool() noexcept { return pinned_pool_; }
+  [[nodiscard]] TuningCache& tuning() noexcept { return tuning_; }
   [[nodiscard]] Device device();
   /// The cache that this context's Device handles share, made anew if the last of them is gone.
   [[nodiscard]] std::shared_ptr<ObjectCache> cache();
@@ -44,6 +46,7 @@ class Context : public std::enable_shared_from_this<Context> {
   std::unique_ptr<backend::Device> backend_;
   Pool pool_;
   Pool pinned_pool_;
+  TuningCache tuning_;
 
   std::mutex mutex_;
   std::weak_ptr<ObjectCache> cache_;

@@ -32,6 +32,7 @@ typedef struct troika_queue troika_queue;
 typedef struct troika_string_list troika_string_list;
 typedef struct troika_tensor_map troika_tensor_map;
 typedef struct troika_trace_range troika_trace_range;
+typedef struct troika_tuning_list troika_tuning_list;
 
 // ---- Errors and the version
 
@@ -466,6 +467,45 @@ TROIKA_API troika_status troika_queue_launch(const troika_queue* queue, const tr
 TROIKA_API troika_status troika_trace_range_create(const troika_queue* queue, const char* name,
                                                    troika_trace_range** range);
 TROIKA_API void troika_trace_range_release(troika_trace_range* range);
+
+// ---- The tuning file, as in troika/tuning.hpp
+//
+// A function that gives a text writes it to `text` with its closing zero, and its length without that to
+// `length`. If `text` is null it gives only the length, and too small a `capacity` is refused.
+
+/// As troika::TuningEntry.
+typedef struct troika_tuning_entry {
+  size_t struct_size;
+  const char* operation;
+  const char* problem_class;
+  const char* variant;
+  double seconds;
+  const char* driver;  ///< Null stores the device's.
+} troika_tuning_entry;
+TROIKA_API troika_status troika_tuning_entry_init(troika_tuning_entry* entry, size_t struct_size);
+
+/// The stored variant, or "" if there is none.
+TROIKA_API troika_status troika_tuning_find(const troika_device* device, const char* operation,
+                                            const char* problem_class, char* text, size_t capacity,
+                                            size_t* length);
+/// Whether troika_tuning_find can find anything for this device.
+TROIKA_API troika_status troika_tuning_has(const troika_device* device, int* has);
+/// 0 makes this open device ignore the file, and 1 makes it read the file anew.
+TROIKA_API troika_status troika_tuning_use(const troika_device* device, int use);
+/// "" if tuning is off.
+TROIKA_API troika_status troika_tuning_get_path(char* text, size_t capacity, size_t* length);
+TROIKA_API troika_status troika_tuning_store(const troika_device* device, const troika_tuning_entry* entry);
+/// Removes the entries that match. A null name matches every one.
+TROIKA_API troika_status troika_tuning_clear(const troika_device* device, const char* operation,
+                                             const char* problem_class, size_t* removed);
+
+/// The device's entries, read from the file now.
+TROIKA_API troika_status troika_tuning_list_create(const troika_device* device, troika_tuning_list** list);
+TROIKA_API troika_status troika_tuning_list_get_count(const troika_tuning_list* list, size_t* count);
+/// The entry's strings are valid while `list` is.
+TROIKA_API troika_status troika_tuning_list_get_entry(const troika_tuning_list* list, size_t index,
+                                                      troika_tuning_entry* entry);
+TROIKA_API void troika_tuning_list_release(troika_tuning_list* list);
 
 // ---- The host's own resources. troika/interop/*.hpp say how long each must live, and how long Troika's do.
 

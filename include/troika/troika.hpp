@@ -25,5 +25,6 @@
 #include "troika/shape.hpp"
 #include "troika/tensor_map.hpp"
 #include "troika/trace.hpp"
+#include "troika/tuning.hpp"
 #include "troika/type.hpp"
 #include "troika/version.hpp"

@@ -131,6 +131,9 @@ TEST(CApi, RefusesNullArguments) {
        troika_filter_sobel_x, troika_filter_sobel_y, troika_filter_sharpen, troika_filter_get_info);
   each(troika_string_list_get_count, troika_string_list_get_item, troika_tensor_map_create,
        troika_precision_parse, troika_matmul_precision, troika_matmul_variants);
+  each(troika_tuning_find, troika_tuning_has, troika_tuning_use, troika_tuning_get_path, troika_tuning_store,
+       troika_tuning_clear, troika_tuning_list_create, troika_tuning_list_get_count,
+       troika_tuning_list_get_entry);
   EXPECT_TRUE(refused(troika_launch_init(nullptr, sizeof(troika_launch)), "`launch` is null"));
 }
 

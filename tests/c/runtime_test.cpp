@@ -2,6 +2,8 @@
 #include <future>
 
 #include "tests/c/support.hpp"
+#include "tests/io/fixtures.hpp"
+#include "tests/support/tuning.hpp"
 
 namespace troika::test {
 namespace {
@@ -242,6 +244,50 @@ TEST_P(CRuntime, BorrowsWhatItHandsOut) {
   TROIKA_EXPECT_OK(troika_queue_fill_bytes(queue, 0, buffer, 0, 4));
   TROIKA_EXPECT_OK(troika_queue_finish(queue));
   EXPECT_EQ(download(array), (Floats{0, 2}));
+}
+
+class CTuning : public CDeviceTest {};
+TROIKA_ON_BACKEND(CTuning, Backend::cpu);
+
+TEST_P(CTuning, StoresFindsListsAndClears) {
+  const Folder folder;
+  const ScopedTuningFile file{device(), folder.path("tuning.txt")};
+  size_t length = 0;
+  TROIKA_EXPECT_OK(troika_tuning_get_path(nullptr, 0, &length));
+  EXPECT_EQ(length, folder.path("tuning.txt").size());
+
+  troika_tuning_entry entry = defaults(troika_tuning_entry_init);
+  entry.operation = "my.scan";
+  entry.problem_class = "long";
+  entry.seconds = 0.5;
+  EXPECT_TRUE(refused(troika_tuning_store(c_device, &entry), "`variant` is null"));
+  entry.variant = "wide";
+  TROIKA_EXPECT_OK(troika_tuning_store(c_device, &entry));
+  char text[5] = "";
+  EXPECT_TRUE(refused(troika_tuning_find(c_device, "my.scan", "long", text, 4, &length), "takes 5 bytes"));
+  TROIKA_EXPECT_OK(troika_tuning_find(c_device, "my.scan", "long", text, sizeof text, &length));
+  EXPECT_STREQ(text, "wide");
+  for (const int use : {0, 1}) {
+    int has = -1;
+    TROIKA_EXPECT_OK(troika_tuning_use(c_device, use));
+    TROIKA_EXPECT_OK(troika_tuning_has(c_device, &has));
+    EXPECT_EQ(has, use);
+  }
+
+  troika_tuning_list* list = make(troika_tuning_list_release, troika_tuning_list_create, c_device);
+  size_t count = 0;
+  TROIKA_EXPECT_OK(troika_tuning_list_get_count(list, &count));
+  EXPECT_EQ(count, 1U);
+  entry = defaults(troika_tuning_entry_init);
+  EXPECT_TRUE(refused(troika_tuning_list_get_entry(list, 1, &entry), "`index` is 1"));
+  ASSERT_EQ(troika_tuning_list_get_entry(list, 0, &entry), TROIKA_OK);
+  EXPECT_STREQ(entry.problem_class, "long");
+  EXPECT_EQ(entry.seconds, 0.5);
+  EXPECT_EQ(entry.driver, device().info().driver);
+  TROIKA_EXPECT_OK(troika_tuning_clear(c_device, "my.scan", "short", &count));
+  EXPECT_EQ(count, 0U);
+  TROIKA_EXPECT_OK(troika_tuning_clear(c_device, nullptr, nullptr, &count));
+  EXPECT_EQ(count, 1U);
 }
 
 }  // namespace

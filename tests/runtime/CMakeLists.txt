@@ -4,10 +4,10 @@ find_package(nlohmann_json REQUIRED)
 # Objects of their own, so that the sanitizers' builds can link them without the rest of the suite.
 add_library(troika_runtime_tests OBJECT
   support/child.cpp support/embedded.cpp support/fixture.cpp support/gate.cpp support/operations.cpp
-  support/samples.cpp
+  support/samples.cpp ${PROJECT_SOURCE_DIR}/bench/untuned.cpp
   array_test.cpp cpu_test.cpp device_test.cpp event_test.cpp failure_test.cpp graph_test.cpp launch_test.cpp
   lifetime_test.cpp locale_test.cpp memory_test.cpp opencl_test.cpp program_cache_test.cpp program_test.cpp
-  tensor_map_test.cpp thread_test.cpp trace_test.cpp transfer_test.cpp)
+  tensor_map_test.cpp thread_test.cpp trace_test.cpp transfer_test.cpp tuning_test.cpp)
 troika_target_options(troika_runtime_tests)
 target_compile_options(troika_runtime_tests PRIVATE -O0)
 target_include_directories(troika_runtime_tests SYSTEM PRIVATE ${TROIKA_OPENCL_INCLUDE_DIR})

@@ -1,0 +1,85 @@
+#include "troika/tuning.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/access.hpp"
+#include "core/context.hpp"
+#include "core/fail.hpp"
+#include "core/tuning_file.hpp"
+
+namespace troika {
+namespace {
+
+namespace tuning = detail::tuning;
+
+std::string environment(const char* name) {
+  const char* value = secure_getenv(name);
+  return value != nullptr ? value : "";
+}
+
+detail::TuningCache& cache_of(const Device& device) {
+  detail::Context& context = detail::Access::state(device);
+  context.check_alive();
+  return context.tuning();
+}
+
+/// Which lines hold entries of a device. An empty name matches every one.
+auto matching(const DeviceInfo& device, std::string_view operation, std::string_view problem_class) {
+  return [=, identity = tuning::identity_of(device)](const tuning::Line& line) {
+    return line.record && line.record->device == identity &&
+           (operation.empty() || line.record->entry.operation == operation) &&
+           (problem_class.empty() || line.record->entry.problem_class == problem_class);
+  };
+}
+
+}  // namespace
+
+std::string find_tuning(const Device& device, std::string_view operation, std::string_view problem_class) {
+  return cache_of(device).find(device.info(), operation, problem_class);
+}
+
+bool has_tuning(const Device& device) { return cache_of(device).has_entries(device.info()); }
+
+void use_tuning(const Device& device, bool use) { cache_of(device).set_used(use); }
+
+std::string tuning_path() {
+  if (const std::string chosen = environment("TROIKA_TUNING_FILE"); !chosen.empty())
+    return chosen == "off" ? "" : chosen;
+  if (const std::string xdg = environment("XDG_DATA_HOME"); xdg.starts_with('/'))
+    return xdg + "/troika/tuning.txt";
+  if (const std::string home = environment("HOME"); !home.empty())
+    return home + "/.local/share/troika/tuning.txt";
+  return {};
+}
+
+std::vector<TuningEntry> list_tuning(const DeviceInfo& device) {
+  return tuning::entries_of(tuning::read_file(tuning_path()), tuning::identity_of(device));
+}
+
+void store_tuning(const DeviceInfo& device, const TuningEntry& entry) {
+  const tuning::Line line = tuning::line_for(device, entry);
+  const std::string path = tuning_path();
+  if (path.empty())
+    fail(ErrorCode::unavailable, "store_tuning: tuning is off; name a file in TROIKA_TUNING_FILE");
+  tuning::change_file(path, [&](std::vector<tuning::Line>& lines) {
+    std::erase_if(lines, matching(device, entry.operation, entry.problem_class));
+    lines.push_back(line);
+  });
+  detail::TuningCache::file_changed();
+}
+
+std::size_t clear_tuning(const DeviceInfo& device, std::string_view operation,
+                         std::string_view problem_class) {
+  const std::string path = tuning_path();
+  const auto matches = matching(device, operation, problem_class);
+  std::size_t removed = 0;
+  if (std::ranges::any_of(tuning::read_file(path), matches)) {
+    tuning::change_file(path,
+                        [&](std::vector<tuning::Line>& lines) { removed = std::erase_if(lines, matches); });
+  }
+  detail::TuningCache::file_changed();
+  return removed;
+}
+
+}  // namespace troika
