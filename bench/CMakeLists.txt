@@ -1,4 +1,5 @@
 add_subdirectory(compare)
+add_subdirectory(tune)
 
 if(NOT TROIKA_BUILD_BENCHMARKS)
   return()
@@ -8,6 +9,7 @@ find_package(benchmark 1.7 REQUIRED)
 
 add_executable(troika-bench first_call.cpp kernels.cpp main.cpp peer.cpp runtime.cpp suite.cpp sweep.cpp
   timing.cpp)
+target_sources(troika-bench PRIVATE untuned.cpp)
 troika_target_options(troika-bench)
 target_link_libraries(troika-bench PRIVATE troika_compare benchmark::benchmark fmt::fmt)
 

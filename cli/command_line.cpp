@@ -24,13 +24,17 @@ void add_input(CLI::App& command, const std::string& name, std::string& path, co
   add_value(command, name, "FILE", path, help)->required();
 }
 
+void add_backend(CLI::App& command, std::string& spec) {
+  add_value(command, "-b,--backend", "SPEC", spec,
+            "cpu, cuda or opencl, each with an optional :N, or auto (the default)")
+      ->envname("TROIKA_BACKEND");
+}
+
 void add_compute_options(CLI::App& command, ComputeArguments& arguments,
                          const std::string& type_help = "f32 rounds more precise input to f32") {
   add_value(command, "-o,--output", "FILE", arguments.output,
             "Where to write the result; without it, a small one is printed");
-  add_value(command, "-b,--backend", "SPEC", arguments.backend,
-            "cpu, cuda or opencl, each with an optional :N, or auto (the default)")
-      ->envname("TROIKA_BACKEND");
+  add_backend(command, arguments.backend);
   add_value(command, "--type", "TYPE", arguments.type, type_help);
 }
 
@@ -97,6 +101,22 @@ CLI::App* add_convolve(CLI::App& app, ConvolveArguments& arguments) {
   return command;
 }
 
+CLI::App* add_tune(CLI::App& app, TuneArguments& arguments) {
+  CLI::App* command = app.add_subcommand("tune", "Find and store the fastest kernels for a device");
+  command->add_option("OPERATION", arguments.operations, "matmul; by default all")->type_name("NAME");
+  add_backend(*command, arguments.backend);
+  CLI::Option* type = add_value(*command, "--type", "TYPE", arguments.type,
+                                "f16, bf16, f32, f64, c32 or c64; by default all");
+  CLI::Option* seconds =
+      add_value(*command, "--seconds", "NUMBER", arguments.seconds, "The time limit; by default 60");
+  CLI::Option* show =
+      command->add_flag("--show", arguments.show, "Print what is stored; without a backend, for every device")
+          ->excludes(type, seconds);
+  command->add_flag("--clear", arguments.clear, "Remove what is stored for the device")
+      ->excludes(type, seconds, show);
+  return command;
+}
+
 /// CLI11 would say only that a subcommand is required, even of a misspelt one.
 [[noreturn]] void refuse_subcommand(const CLI::App& app) {
   std::string names;
@@ -122,12 +142,14 @@ int run_command_line(int argc, const char* const* argv) {
   ReduceArguments reduce;
   FftArguments fft;
   ConvolveArguments convolve;
+  TuneArguments tune;
   add_devices(app, devices)->callback([&] { run_devices(devices); });
   add_compare(app, compare)->callback([&] { status = run_compare(compare); });
   add_matmul(app, matmul)->callback([&] { run_matmul(matmul); });
   add_reduce(app, reduce)->callback([&] { run_reduce(reduce); });
   add_fft(app, fft)->callback([&] { run_fft(fft); });
   add_convolve(app, convolve)->callback([&] { run_convolve(convolve); });
+  add_tune(app, tune)->callback([&] { status = run_tune(tune); });
 
   try {
     app.parse(argc, argv);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace troika::cli {
 
@@ -42,10 +43,21 @@ struct ConvolveArguments : ComputeArguments {
   bool correlate = false;
 };
 
+struct TuneArguments {
+  std::vector<std::string> operations;  ///< None means all.
+  std::string backend;                  ///< Empty for auto, or to show every device.
+  std::string type;                     ///< Empty for all.
+  std::string seconds = "60";
+  bool show = false;
+  bool clear = false;
+};
+
 void run_devices(const DevicesArguments& arguments);
 void run_matmul(const MatmulArguments& arguments);
 void run_reduce(const ReduceArguments& arguments);
 void run_fft(const FftArguments& arguments);
 void run_convolve(const ConvolveArguments& arguments);
+/// Returns the exit status.
+int run_tune(const TuneArguments& arguments);
 
 }  // namespace troika::cli

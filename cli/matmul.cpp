@@ -8,6 +8,7 @@
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/words.hpp"
+#include "troika/tuning.hpp"
 
 namespace troika::cli {
 namespace {
@@ -70,6 +71,15 @@ void check_device(const Device& device, Type type, Precision precision) {
   }
 }
 
+/// The library goes without a tuning file that it cannot use, and has no one to tell.
+void note_unusable_tuning(const Device& device) {
+  try {
+    static_cast<void>(list_tuning(device.info()));
+  } catch (const Error& error) {
+    note(fmt::format("going on untuned: {}", error.what()));
+  }
+}
+
 }  // namespace
 
 void run_matmul(const MatmulArguments& arguments) {
@@ -83,6 +93,7 @@ void run_matmul(const MatmulArguments& arguments) {
 
   const Queue queue{open_device(arguments.backend)};
   check_device(queue.device(), type, precision);
+  note_unusable_tuning(queue.device());
   const Array c{queue.device(), result, shape};
   matmul(queue, upload(queue, a, type), upload(queue, b, type), c, {.precision = precision});
   deliver(arguments, queue, c);

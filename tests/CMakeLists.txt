@@ -14,6 +14,7 @@ add_subdirectory(runtime)
 add_subdirectory(io)
 add_subdirectory(cli)
 add_subdirectory(c)
+add_subdirectory(tune)
 add_subdirectory(examples)
 add_subdirectory(packaging)
 
