@@ -1,0 +1,88 @@
+#include "tests/kernels/matmul/fixture.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "reference/formats.hpp"
+
+namespace troika::test {
+
+bool MatmulTest::is_imitated_gpu() const {
+  return device().backend() == Backend::opencl && device().info().kind == DeviceKind::gpu &&
+         std::getenv("TROIKA_OPENCL_KIND") != nullptr;
+}
+
+bool MatmulTest::is_real_gpu() const { return device().info().kind == DeviceKind::gpu && !is_imitated_gpu(); }
+
+bool MatmulTest::has(Arithmetic arithmetic) const {
+  return (reference::part_type(arithmetic.type) != Type::f64 || device().info().has_f64) &&
+         matmul_precision(device(), arithmetic.precision) == arithmetic.precision;
+}
+
+std::vector<Arithmetic> MatmulTest::arithmetics() const {
+  std::vector<Arithmetic> all;
+  for (const Type type : {Type::f32, Type::f16, Type::bf16, Type::f64, Type::c32, Type::c64}) {
+    all.push_back({type});
+    if (reference::part_type(type) != Type::f32) continue;
+    all.insert(all.end(), {{type, Precision::tf32}, {type, Precision::split}});
+  }
+  std::erase_if(all, [&](Arithmetic arithmetic) { return !has(arithmetic); });
+  return all;
+}
+
+std::vector<Arithmetic> MatmulTest::affordable_arithmetics() const {
+  return is_imitated_gpu() ? std::vector{Arithmetic{}} : arithmetics();
+}
+
+void MatmulTest::expect_right(const std::vector<Product>& products) const {
+  for (const Arithmetic arithmetic : affordable_arithmetics()) {
+    int failures = 0;
+    for (const Product& product : products) {
+      const testing::AssertionResult verdict = Trial{queue(), arithmetic, product}.check();
+      EXPECT_TRUE(verdict);
+      if (!verdict && ++failures == 3) break;
+    }
+  }
+}
+
+std::vector<std::string> MatmulTest::variants(Arithmetic arithmetic, const Product& product) const {
+  const char* pattern = std::getenv("TROIKA_TEST_VARIANTS");
+  std::vector<std::string> chosen;
+  int turn = static_cast<int>(reference::part_type(arithmetic.type));
+  for (const std::string& name : matmul_variants(device(), arithmetic.type, arithmetic.precision)) {
+    if (is_imitated_gpu() && turn++ % layouts != layout_of(product)) continue;
+    if (pattern == nullptr || testing::Value(name, testing::ContainsRegex(pattern))) chosen.push_back(name);
+  }
+  return chosen;
+}
+
+void MatmulTest::expect_right_in_variants(Arithmetic arithmetic, const std::vector<Product>& products) const {
+  constexpr int most_reports = 3;
+  EXPECT_FALSE(matmul_variants(device(), arithmetic.type, arithmetic.precision).empty());
+  std::map<std::string, int> failures;
+  for (const Product& product : products) {
+    const std::vector<std::string> names = variants(arithmetic, product);
+    if (names.empty()) continue;
+    const Trial trial{queue(), arithmetic, product};
+    for (const std::string& name : names) {
+      const testing::AssertionResult verdict = trial.check(name);
+      if (!verdict && ++failures[name] <= most_reports) ADD_FAILURE() << verdict.message();
+    }
+  }
+  for (const auto& [name, count] : failures) {
+    ADD_FAILURE() << "variant " << name << " failed " << count << " of " << products.size() << " products in "
+                  << to_string(arithmetic);
+  }
+}
+
+std::vector<Product> in_every_layout(const std::vector<Product>& products) {
+  std::vector<Product> all;
+  for (const Product& product : products) {
+    for (int layout = 0; layout < layouts; ++layout) all.push_back(in_layout(product, layout));
+  }
+  return all;
+}
+
+}  // namespace troika::test

@@ -1,0 +1,40 @@
+// What the tests of matmul share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tests/kernels/matmul/trial.hpp"
+#include "tests/support/devices.hpp"
+
+namespace troika::test {
+
+class MatmulTest : public DeviceTest {
+ protected:
+  /// Whether this is another device made to run the GPU's kernels. It takes seconds to compile each, so tests
+  /// there use few types and layouts.
+  [[nodiscard]] bool is_imitated_gpu() const;
+  [[nodiscard]] bool is_real_gpu() const;
+
+  /// Whether the device has the type, and has the precision as more than a permission.
+  [[nodiscard]] bool has(Arithmetic arithmetic) const;
+  /// All that the device has.
+  [[nodiscard]] std::vector<Arithmetic> arithmetics() const;
+  /// The same, but only true f32 on an imitated GPU. For tests of what lies above the kernels.
+  [[nodiscard]] std::vector<Arithmetic> affordable_arithmetics() const;
+
+  /// Checks the default choice of kernel on each product, in each of affordable_arithmetics.
+  void expect_right(const std::vector<Product>& products) const;
+
+  /// Those of matmul_variants that match $TROIKA_TEST_VARIANTS, if that is set, and suit the product: on an
+  /// imitated GPU each variant has one layout.
+  [[nodiscard]] std::vector<std::string> variants(Arithmetic arithmetic, const Product& product) const;
+
+  /// Checks each product in each of those. Only a variant's first few failures are spelt out.
+  void expect_right_in_variants(Arithmetic arithmetic, const std::vector<Product>& products) const;
+};
+
+/// Each product in each of the four layouts.
+[[nodiscard]] std::vector<Product> in_every_layout(const std::vector<Product>& products);
+
+}  // namespace troika::test
