@@ -9,9 +9,15 @@ troika_embed_cuda(combine.cu)
 troika_embed_opencl(combine.cl AFTER combine.h)
 
 # GPUs
-target_sources(troika PRIVATE cuda.cpp gpu.cpp opencl_gpu.cpp)
-troika_embed_cuda(simt.cu)
-troika_embed_opencl(tiled_gpu.cl AFTER job.h)
+target_sources(troika PRIVATE gpu.cpp operands.cpp plan.cpp)
+target_sources(troika PRIVATE cuda.cpp cuda_repack.cpp cuda_variants.cpp cuda_wgmma.cpp)
+foreach(file IN ITEMS repack.cu simt.cu slices.cu tensor_sm80.cu tensor_sm90.cu)
+  troika_embed_cuda(${file})
+endforeach()
+target_sources(troika PRIVATE opencl_gpu.cpp)
+troika_embed_opencl(slices_gpu.cl AFTER job.h elements.cl)
+troika_embed_opencl(tensor_gpu.cl AFTER job.h elements.cl mma_layout.h mma_instructions.h mma_tile.h)
+troika_embed_opencl(tiled_gpu.cl AFTER job.h elements.cl)
 
 # CPUs
 target_sources(troika PRIVATE cpu.cpp microkernel.cpp opencl_cpu.cpp)

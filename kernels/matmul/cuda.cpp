@@ -1,41 +1,63 @@
-#include <fmt/core.h>
+#include "kernels/matmul/cuda.hpp"
 
-#include <array>
+#include <algorithm>
 
 #include "embedded/matmul/simt.cu.hpp"
+#include "embedded/matmul/slices.cu.hpp"
+#include "embedded/matmul/tensor_sm80.cu.hpp"
 #include "kernels/common/programs.hpp"
-#include "kernels/matmul/gpu.hpp"
 
 namespace troika::kernels {
 namespace {
 
-/// Those that simt.cu compiles.
-constexpr std::array tiles{MatmulTile{128, 128, 8, 8, 16, 1.0}, MatmulTile{64, 64, 16, 8, 4, 0.75}};
+/// A null pointer, in place of a flag's Buffer.
+constexpr std::uint64_t no_flag = 0;
 
-char layout_of(const Matrices& matrix) { return is_row_major(matrix) ? 'r' : 'c'; }
-
-void multiply_one(const Queue& queue, const MatmulProblem& problem) {
-  const MatmulTile& tile = best_tile(tiles, problem, queue.device().info());
-  const std::string name =
-      fmt::format("matmul_{}x{}_{}{}", tile.rows, tile.columns, layout_of(problem.a), layout_of(problem.b));
-  launch_tiles(queue, cuda_kernel(queue.device(), embedded::matmul_simt_cu, name), tile, problem);
+void launch_fma(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan, Argument wanted) {
+  const MatmulJob job = job_of(problem, plan);
+  launch_job(queue,
+             cuda_kernel(queue.device(), embedded::matmul_simt_cu, cuda_kernel_name(*plan.variant, problem)),
+             {.grid = {job.shares}, .block = {block_threads(*plan.variant)}}, job, problem, problem.a.buffer,
+             problem.b.buffer, problem.c.buffer, wanted);
 }
 
-void run(const Queue& queue, const MatmulProblem& problem) {
-  if (problem.type != Type::f32) throw Error{ErrorCode::unsupported, "matmul: this device takes only f32"};
-  MatmulProblem one = problem;
-  for (one.batch = 1; one.batch <= problem.batch; ++one.batch) {
-    multiply_one(queue, one);
-    for (Matrices* matrices : {&one.a, &one.b, &one.c}) matrices->offset += matrices->batch_stride;
-  }
+void launch_mma(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
+  const MatmulVariant& variant = *plan.variant;
+  const MatmulJob job = job_of(problem, plan);
+  launch_job(queue,
+             cuda_kernel(queue.device(), embedded::matmul_tensor_sm80_cu, cuda_kernel_name(variant, problem)),
+             {.grid = {job.shares},
+              .block = {block_threads(variant)},
+              .shared_bytes = mma_shared_bytes(variant, is_row_major(problem.a), !is_row_major(problem.b))},
+             job, problem, problem.a.buffer, problem.b.buffer, problem.c.buffer);
 }
 
-std::vector<std::string> variants(const DeviceInfo& /*device*/, Type /*type*/, Precision /*precision*/) {
-  return {"tiled"};
+/// Only the device learns whether the values can be split, so both products are queued, and a flag picks one.
+void multiply_split(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
+  const Buffer unfit = queue.scratch(sizeof(int));
+  queue.fill(unfit, 0);
+  launch_wgmma(queue, split_on_cuda(queue, problem, unfit), plan, unfit);
+  const auto largest_fma = std::ranges::find(cuda_variants().all, MatmulMethod::fma, &MatmulVariant::method);
+  launch_fma(queue, problem, {&*largest_fma, 1, problem.k}, unfit);
 }
+
+void multiply(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
+  const MatmulVariant& variant = *plan.variant;
+  if (variant.method == MatmulMethod::fma) return launch_fma(queue, problem, plan, no_flag);
+  if (variant.precision == Precision::split) return multiply_split(queue, problem, plan);
+  const MatmulProblem repacked = repack_on_cuda(queue, problem, variant);
+  if (variant.method == MatmulMethod::mma) return launch_mma(queue, repacked, plan);
+  launch_wgmma(queue, repacked, plan, no_flag);
+}
+
+Kernel slices_kernel(const Device& device, Type type) {
+  return cuda_kernel(device, embedded::matmul_slices_cu, std::string{"add_slices_"}.append(name_of(type)));
+}
+
+constexpr GpuMatmul on_cuda{cuda_variants, multiply, slices_kernel};
 
 }  // namespace
 
-const MatmulVersion matmul_cuda{run, variants};
+const MatmulVersion matmul_cuda = gpu_version<on_cuda>;
 
 }  // namespace troika::kernels

@@ -1,46 +1,146 @@
 #include "kernels/matmul/gpu.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <bit>
 
 #include "kernels/common/arithmetic.hpp"
-#include "kernels/matmul/job.h"
+#include "kernels/matmul/operands.hpp"
 
 namespace troika::kernels {
 namespace {
 
-std::int64_t count_tiles(const MatmulTile& tile, const MatmulProblem& problem) {
-  return divide_up(problem.m, tile.rows) * divide_up(problem.n, tile.columns);
+/// A band of tiles is about this many rows of C.
+constexpr int band_height = 2048;
+/// A launch of this many blocks has fewer than 2^32 threads, as some OpenCL drivers need.
+constexpr std::int64_t most_shares = std::int64_t{1} << 23;
+
+std::int64_t tiles_down(const MatmulProblem& problem, const MatmulVariant& variant) {
+  return divide_up(problem.m, std::int64_t{variant.rows} * variant.cluster);
 }
 
-MatmulLines lines_of(const Matrices& matrix) {
-  const std::int64_t stride = is_row_major(matrix) ? matrix.row_stride : matrix.column_stride;
-  return {matrix.offset, stride,
-          matrix.buffer.alignment() >= 16 && matrix.offset % 4 == 0 && stride % 4 == 0};
+/// Adds up the slices in `sums` into the problem's c.
+void add_slices(const GpuMatmul& gpu, const Queue& queue, const MatmulProblem& problem,
+                const MatmulPlan& plan, const Buffer& sums) {
+  const Kernel kernel = gpu.slices_kernel(queue.device(), problem.type);
+  const auto most_threads =
+      static_cast<unsigned>(std::min<int>(slice_threads, kernel.info().max_block_threads));
+  const std::int64_t threads = std::bit_floor(most_threads);
+  // A thread adds 4 to 8 slices, unless a block would then read less than a cache line of each.
+  const std::int64_t groups = std::clamp<std::int64_t>(
+      std::bit_floor(static_cast<std::uint64_t>(plan.slices / 4)), 1, std::max<std::int64_t>(threads / 8, 1));
+  const std::int64_t quads = problem.batch * problem.m * divide_up(problem.n, 4);
+  launch_job(queue, kernel,
+             {.grid = {divide_up(quads, threads / groups)}, .block = {threads / groups, groups}},
+             job_of(problem, plan), problem, quads, sums, problem.c.buffer);
+}
+
+void run_in_slices(const GpuMatmul& gpu, const Queue& queue, const MatmulProblem& problem,
+                   const MatmulPlan& plan) {
+  const std::int64_t pitch = round_up(problem.n, 4);
+  MatmulProblem sliced = problem;
+  sliced.result_type = sum_type(problem.type);
+  sliced.alpha = 1;
+  sliced.beta = 0;
+  sliced.c = {queue.scratch(problem.batch * plan.slices * problem.m * pitch * size_of(sliced.result_type)), 0,
+              pitch, 1, problem.m * pitch};
+  gpu.multiply(queue, sliced, plan);
+  add_slices(gpu, queue, problem, plan, sliced.c.buffer);
+}
+
+/// Cuts a product with too many tiles in two, along its batch, its rows or its columns. The cut keeps
+/// alignment.
+void run_in_halves(const GpuMatmul& gpu, const Queue& queue,
+                   const MatmulProblem& problem) {  // NOLINT(misc-no-recursion)
+  MatmulProblem first = problem;
+  MatmulProblem second = problem;
+  if (problem.batch > 1) {
+    first.batch /= 2;
+    second.batch -= first.batch;
+    for (Matrices* matrices : {&second.a, &second.b, &second.c})
+      matrices->offset += first.batch * matrices->batch_stride;
+  } else if (problem.m > problem.n) {
+    first.m = round_up(problem.m / 2, 256);
+    second.m -= first.m;
+    for (Matrices* matrices : {&second.a, &second.c}) matrices->offset += first.m * matrices->row_stride;
+  } else {
+    first.n = round_up(problem.n / 2, 256);
+    second.n -= first.n;
+    for (Matrices* matrices : {&second.b, &second.c}) matrices->offset += first.n * matrices->column_stride;
+  }
+  run_on_gpu(gpu, queue, first);
+  run_on_gpu(gpu, queue, second);
 }
 
 }  // namespace
 
-const MatmulTile& best_tile(std::span<const MatmulTile> tiles, const MatmulProblem& problem,
-                            const DeviceInfo& device) {
-  return *std::ranges::min_element(tiles, {}, [&](const MatmulTile& tile) {
-    const std::int64_t on_busiest_unit = divide_up(count_tiles(tile, problem), device.units);
-    return static_cast<double>(on_busiest_unit * tile.rows * tile.columns) / tile.speed;
-  });
+void run_on_gpu(const GpuMatmul& gpu, const Queue& queue,
+                const MatmulProblem& problem) {  // NOLINT(misc-no-recursion)
+  const MatmulPlan plan = plan_matmul(gpu.variants(), problem, queue.device().info());
+  if (plan.slices > 1) return run_in_slices(gpu, queue, problem, plan);
+  if (problem.batch * tiles_down(problem, *plan.variant) * divide_up(problem.n, plan.variant->columns) >
+      most_shares) {
+    return run_in_halves(gpu, queue, problem);
+  }
+  gpu.multiply(queue, problem, plan);
 }
 
-void launch_tiles(const Queue& queue, const Kernel& kernel, const MatmulTile& tile,
-                  const MatmulProblem& problem) {
-  const MatmulJob job{lines_of(problem.a),
-                      lines_of(problem.b),
-                      lines_of(problem.c),
-                      problem.m,
-                      problem.n,
-                      problem.k,
-                      static_cast<float>(problem.alpha),
-                      static_cast<float>(problem.beta)};
-  const int threads = tile.rows / tile.patch_rows * (tile.columns / tile.patch_columns);
-  queue.launch(kernel, {.grid = {count_tiles(tile, problem)}, .block = {threads}}, job, problem.a.buffer,
-               problem.b.buffer, problem.c.buffer);
+MatmulJob job_of(const MatmulProblem& problem, const MatmulPlan& plan) {
+  const MatmulVariant& variant = *plan.variant;
+  const auto down = static_cast<std::uint32_t>(tiles_down(problem, variant));
+  const auto across = static_cast<std::uint32_t>(divide_up(problem.n, variant.columns));
+  return {.a = lines_of(problem.a, problem.type),
+          .b = lines_of(problem.b, problem.type),
+          .c = lines_of(problem.c, problem.result_type),
+          .m = problem.m,
+          .n = problem.n,
+          .k = problem.k,
+          .slice_depth = plan.slice_depth,
+          .slices = static_cast<std::uint32_t>(plan.slices),
+          .tiles_down = down,
+          .tiles_across = across,
+          .band_rows = std::min<std::uint32_t>(down, band_height / (variant.rows * variant.cluster)),
+          .shares = static_cast<std::uint32_t>(problem.batch * plan.slices * down * across),
+          .narrow = size_of(problem.result_type) == 2 ? 1U : 0U};
+}
+
+MatmulVariant fma_variant(Type type, TileShape shape, TileCosts costs) {
+  const auto [rows, columns, depth, patch_rows, patch_columns] = shape;
+  return {.name = fmt::format("fma-{}x{}x{}-{}x{}", rows, columns, depth, patch_rows, patch_columns),
+          .method = MatmulMethod::fma,
+          .type = type,
+          .precision = Precision::full,
+          .rows = rows,
+          .columns = columns,
+          .depth = depth,
+          .patch_rows = patch_rows,
+          .patch_columns = patch_columns,
+          .costs = costs};
+}
+
+MatmulVariant mma_variant(MmaForm form, TileShape shape, int stages, TileCosts costs) {
+  constexpr std::array types{Type::f16, Type::bf16, Type::f32, Type::f64, Type::f64};
+  MatmulVariant variant = fma_variant(types[form], shape, costs);
+  variant.name = fmt::format("mma{}-{}x{}x{}s{}", form == mma_f64_m8 ? "8" : "", variant.rows,
+                             variant.columns, variant.depth, stages);
+  variant.method = MatmulMethod::mma;
+  variant.precision = form == mma_tf32 ? Precision::tf32 : Precision::full;
+  variant.stages = stages;
+  variant.least_capability = form == mma_f64 ? 90 : 80;
+  variant.form = form;
+  return variant;
+}
+
+int block_threads(const MatmulVariant& variant) {
+  const int patches = variant.rows / variant.patch_rows * (variant.columns / variant.patch_columns);
+  return variant.method == MatmulMethod::mma ? 32 * patches : patches;
+}
+
+std::size_t mma_shared_bytes(const MatmulVariant& variant, bool a_along_k, bool b_along_k) {
+  const std::size_t element = size_of(variant.type);
+  return variant.stages * (MMA_PANEL_BYTES(element, a_along_k, variant.rows, variant.depth) +
+                           MMA_PANEL_BYTES(element, b_along_k, variant.columns, variant.depth));
 }
 
 }  // namespace troika::kernels

@@ -1,47 +1,111 @@
-#include <array>
-
+#include "embedded/matmul/slices_gpu.cl.hpp"
+#include "embedded/matmul/tensor_gpu.cl.hpp"
 #include "embedded/matmul/tiled_gpu.cl.hpp"
 #include "kernels/common/programs.hpp"
 #include "kernels/matmul/gpu.hpp"
+#include "kernels/matmul/operands.hpp"
+#include "troika/copy.hpp"
 
 namespace troika::kernels {
 namespace {
 
-constexpr MatmulTile small_tile{64, 64, 16, 8, 4, 0.75};
-/// A patch of 8x16 needs over 200 registers, which only NVIDIA's GPUs are known to give a thread.
-constexpr std::array nvidia_tiles{MatmulTile{128, 128, 8, 8, 16, 1.0}, small_tile};
-constexpr std::array portable_tiles{MatmulTile{128, 128, 8, 8, 8, 1.0}, small_tile};
-
-void multiply_one(const Queue& queue, const MatmulProblem& problem) {
-  const DeviceInfo& device = queue.device().info();
-  const MatmulTile& tile =
-      best_tile(device.compute_capability > 0 ? nvidia_tiles : portable_tiles, problem, device);
-  const Kernel kernel = opencl_kernel(queue.device(), embedded::matmul_tiled_gpu_cl, "matmul_tiled",
-                                      {{"ROWS", tile.rows},
-                                       {"COLUMNS", tile.columns},
-                                       {"DEPTH", tile.depth},
-                                       {"PATCH_ROWS", tile.patch_rows},
-                                       {"PATCH_COLUMNS", tile.patch_columns},
-                                       {"A_ROW_MAJOR", is_row_major(problem.a)},
-                                       {"B_ROW_MAJOR", is_row_major(problem.b)}});
-  launch_tiles(queue, kernel, tile, problem);
+bool runs_on(const MatmulVariant& variant, const DeviceInfo& device) {
+  constexpr int gaps = 2 * 32;
+  const std::size_t local_bytes =
+      variant.method == MatmulMethod::mma
+          ? mma_shared_bytes(variant, true, true)
+          : size_of(sum_type(variant.type)) * 2 * ((variant.rows + variant.columns) * variant.depth + gaps);
+  return local_bytes <= device.max_shared_bytes && block_threads(variant) <= device.max_block_threads;
 }
 
-void run(const Queue& queue, const MatmulProblem& problem) {
-  if (problem.type != Type::f32) throw Error{ErrorCode::unsupported, "matmul: this device takes only f32"};
-  MatmulProblem one = problem;
-  for (one.batch = 1; one.batch <= problem.batch; ++one.batch) {
-    multiply_one(queue, one);
-    for (Matrices* matrices : {&one.a, &one.b, &one.c}) matrices->offset += matrices->batch_stride;
+/// The costs are an H100's.
+MatmulVariants make_variants() {
+  std::vector<MatmulVariant> all;
+  for (const MmaForm form : {mma_f16, mma_bf16}) {
+    all.push_back(mma_variant(form, {128, 128, 32, 64, 64}, 2, {2, 800, 1.5, 6000}));
+    all.push_back(mma_variant(form, {128, 64, 32, 64, 32}, 3, {3, 650, 1.8, 4000}));
+    all.push_back(mma_variant(form, {64, 64, 32, 32, 32}, 4, {4, 500, 2.2, 3000}));
   }
+  all.push_back(mma_variant(mma_tf32, {128, 128, 16, 64, 64}, 2, {2, 330, 1.5, 6000}));
+  all.push_back(mma_variant(mma_f64, {128, 64, 8, 64, 32}, 2, {2, 100, 1.3, 6000}));
+  all.push_back(mma_variant(mma_f64, {64, 64, 16, 32, 32}, 2, {4, 95, 1.5, 3000}));
+  all.push_back(mma_variant(mma_f64_m8, {64, 64, 16, 32, 32}, 2, {4, 58, 1.3, 3000}));
+
+  // A patch of 8x16 needs over 200 registers, which only NVIDIA's GPUs are known to give a thread.
+  all.push_back(fma_variant(Type::f32, {128, 128, 8, 8, 16}, {2, 100, 1.2, 6000}));
+  all.back().least_capability = 1;
+  all.push_back(fma_variant(Type::f32, {128, 128, 16, 8, 8}, {2, 95, 1.15, 5000}));
+  all.push_back(fma_variant(Type::f32, {32, 32, 32, 4, 4}, {12, 50, 3.5, 3000}));
+  all.push_back(fma_variant(Type::f32, {128, 16, 32, 4, 4}, {4, 45, 2, 3000}));
+  for (const Type type : {Type::f16, Type::bf16, Type::f32}) {
+    all.push_back(fma_variant(type, {128, 128, 8, 8, 8}, {2, 90, 1.15, 5000}));
+    all.push_back(fma_variant(type, {64, 64, 16, 8, 4}, {4, 80, 1.5, 3000}));
+    all.push_back(fma_variant(type, {16, 64, 16, 4, 4}, {12, 40, 4, 3000}));
+  }
+  all.push_back(fma_variant(Type::f64, {128, 64, 8, 8, 8}, {2, 54, 1.15, 6000}));
+  all.push_back(fma_variant(Type::f64, {64, 64, 8, 8, 4}, {3, 44, 1.3, 3000}));
+  all.push_back(fma_variant(Type::f64, {16, 64, 16, 4, 4}, {8, 22, 3, 3000}));
+  return {std::move(all), runs_on};
 }
 
-std::vector<std::string> variants(const DeviceInfo& /*device*/, Type /*type*/, Precision /*precision*/) {
-  return {"tiled"};
+const MatmulVariants& variants() {
+  // Never destroyed, since a host's own destructors may still multiply.
+  static const auto* const variants = new MatmulVariants{make_variants()};
+  return *variants;
 }
+
+std::vector<Define> type_defines(Type type) {
+  return {{"ELEMENT_BYTES", static_cast<std::int64_t>(size_of(type))}, {"IS_BF16", type == Type::bf16}};
+}
+
+Kernel kernel_for(const Device& device, const MatmulVariant& variant, const MatmulProblem& problem) {
+  std::vector<Define> defines = type_defines(problem.type);
+  defines.insert(defines.end(), {{"ROWS", variant.rows},
+                                 {"COLUMNS", variant.columns},
+                                 {"DEPTH", variant.depth},
+                                 {"A_ROW_MAJOR", is_row_major(problem.a)},
+                                 {"B_ROW_MAJOR", is_row_major(problem.b)}});
+  if (variant.method == MatmulMethod::fma) {
+    defines.insert(defines.end(),
+                   {{"PATCH_ROWS", variant.patch_rows}, {"PATCH_COLUMNS", variant.patch_columns}});
+    return opencl_kernel(device, embedded::matmul_tiled_gpu_cl, "matmul_tiled", defines);
+  }
+  defines.insert(defines.end(), {{"WARP_ROWS", variant.patch_rows},
+                                 {"WARP_COLUMNS", variant.patch_columns},
+                                 {"STAGES", variant.stages},
+                                 {"FORM", variant.form}});
+  return opencl_kernel(device, embedded::matmul_tensor_gpu_cl, "matmul_tensor", defines);
+}
+
+Matrices readable(const Queue& queue, const OperandLines& operand, const MatmulVariant& variant) {
+  if (!needs_repacking(operand, variant)) return *operand.source;
+  Matrices target = repacking_target(queue, operand, operand.along_k, operand.type);
+  OperandLines repacked = operand;
+  repacked.source = &target;
+  repacked.layout = lines_of(target, operand.type);
+  copy(queue, operand.array(), repacked.array());
+  return target;
+}
+
+void multiply(const Queue& queue, const MatmulProblem& original, const MatmulPlan& plan) {
+  const MatmulVariant& variant = *plan.variant;
+  MatmulProblem problem = original;
+  problem.a = readable(queue, left_lines(original), variant);
+  problem.b = readable(queue, right_lines(original), variant);
+  const MatmulJob job = job_of(problem, plan);
+  launch_job(queue, kernel_for(queue.device(), variant, problem),
+             {.grid = {job.shares}, .block = {block_threads(variant)}}, job, problem, problem.a.buffer,
+             problem.b.buffer, problem.c.buffer);
+}
+
+Kernel slices_kernel(const Device& device, Type type) {
+  return opencl_kernel(device, embedded::matmul_slices_gpu_cl, "add_slices", type_defines(type));
+}
+
+constexpr GpuMatmul on_opencl{variants, multiply, slices_kernel};
 
 }  // namespace
 
-const MatmulVersion matmul_opencl_gpu{run, variants};
+const MatmulVersion matmul_opencl_gpu = gpu_version<on_opencl>;
 
 }  // namespace troika::kernels

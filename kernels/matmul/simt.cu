@@ -1,23 +1,24 @@
-// f32 matmul on the plain FMA units.
+// Matmul on the plain FMA units.
 //
 // A block owns a tile of C, and each thread keeps a patch of that tile in registers. The block walks along k
 // a few steps at a time: both operands' panels for those steps lie in shared memory with k outermost, so that
 // one step is an outer product of two short vectors, each read 16 bytes at a time. A patch of 8x16 does 128
 // FMAs for 6 such reads. Two levels of double buffering hide the rest: the next panels travel from global
 // memory while these are multiplied, and the next step's vectors travel from shared memory during this step.
-#include "kernels/matmul/job.h"
+#include "kernels/matmul/cuda_tiles.h"
+#include "kernels/matmul/elements.cuh"
 
 namespace {
 
-/// A warp's lanes form a grid of this shape, and a patch is made of 4x4 squares spaced a grid apart, so that
-/// a warp's reads of shared memory are adjacent.
-constexpr int lane_rows = 4;
-constexpr int lane_columns = 8;
+/// `Depth` steps of k for `Width` rows of A or columns of B. A gap after every fourth step spreads a
+/// transposing store over the banks.
+template <typename Sum, int Width, int Depth>
+struct Panel {
+  static constexpr int gap = 128 / Depth;
+  Sum steps[Depth / 4][4 * Width + gap];
 
-/// A panel is `Depth` steps of k for `Width` rows of A or columns of B. The padding spreads a transposing
-/// store over the banks.
-template <int Width, int Depth>
-using Panel = float[Depth][Width + 4];
+  __device__ Sum* at(int step, int index) { return &steps[step / 4][step % 4 * Width + index]; }
+};
 
 /// `pointer`, some bytes on. Switching buffers by a byte offset keeps multiplications out of the inner loop.
 template <typename T>
@@ -26,19 +27,25 @@ __device__ T* shifted(T* pointer, int bytes) {
 }
 
 /// One thread's share of moving an operand's panels from global memory, through registers, to shared memory.
-template <int Width, int Depth, int Threads, bool KIsAdjacent>
+template <typename Element, int Width, int Depth, int Threads, bool KIsAdjacent>
 class PanelMover {
  public:
+  using Sum = SumOf<Element>;
+
   /// The tile starts at row or column `first`, of `extent`.
-  __device__ PanelMover(const float* matrix, const MatmulLines& lines, int64_t first, int64_t extent,
-                        Panel<Width, Depth>& panel)
-      : target_{KIsAdjacent ? &panel[element()][line(0)] : &panel[line(0)][element()]},
+  __device__ PanelMover(const Element* matrices, const MatmulLines& lines, const MatmulShare& share,
+                        int64_t first, int64_t extent, Panel<Sum, Width, Depth>& panel)
+      : panel_{&panel},
         advance_{KIsAdjacent ? Depth : Depth * lines.stride},
         width_{static_cast<int>(min(extent - first, int64_t{Width}))},
-        is_whole_{lines.aligned != 0 && width_ == Width} {
-    const float* tile = matrix + lines.offset + (KIsAdjacent ? first * lines.stride : first);
+        is_whole_{lines.aligned != 0 && (KIsAdjacent || width_ % 4 == 0)} {
+    const Element* tile = matrices + matmul_origin(lines, KIsAdjacent, share, first);
+    // Past the matrix's edge, the tile's first values stand in. They reach only sums that are not written.
 #pragma unroll
-    for (int i = 0; i < quads; ++i) sources_[i] = tile + line(i) * lines.stride + element();
+    for (int i = 0; i < quads; ++i) {
+      sources_[i] = tile + (KIsAdjacent && line(i) >= width_ ? 0 : line(i)) * lines.stride +
+                    (!KIsAdjacent && element() >= width_ ? 0 : element());
+    }
   }
 
   /// Whether fetch_whole will do for every panel that has all its steps.
@@ -47,44 +54,44 @@ class PanelMover {
   __device__ void fetch_whole() {
 #pragma unroll
     for (int i = 0; i < quads; ++i) {
-      held_[i] = *reinterpret_cast<const float4*>(sources_[i]);
+      held_[i] = *reinterpret_cast<const Quad<Element>*>(sources_[i]);
       sources_[i] += advance_;
     }
   }
 
-  /// Reads any panel, with zeros for whatever is outside the matrix.
+  /// Reads any panel, with zeros for the steps that it lacks.
   __device__ void fetch(int64_t steps_left) {
+    if (is_whole_ && steps_left >= Depth) return fetch_whole();
     const int depth = static_cast<int>(min(steps_left, int64_t{Depth}));
 #pragma unroll
     for (int i = 0; i < quads; ++i) {
-      const float* quad = sources_[i];
-      const int count =
-          line(i) < (KIsAdjacent ? width_ : depth) ? (KIsAdjacent ? depth : width_) - element() : 0;
-      held_[i] = {count > 0 ? quad[0] : 0, count > 1 ? quad[1] : 0, count > 2 ? quad[2] : 0,
-                  count > 3 ? quad[3] : 0};
+      const int count = KIsAdjacent ? depth - element() : line(i) < depth ? width_ - element() : 0;
+#pragma unroll
+      for (int j = 0; j < 4; ++j) held_[i].values[j] = j < count ? sources_[i][j] : Element{};
       sources_[i] += advance_;
     }
   }
 
   /// Into the panel that lies `stage` bytes past the first.
   __device__ void store(int stage) const {
-    float* target = shifted(target_, stage);
+    auto* panel = shifted(panel_, stage);
 #pragma unroll
     for (int i = 0; i < quads; ++i) {
+      Quad<Sum> quad;
+#pragma unroll
+      for (int j = 0; j < 4; ++j) quad.values[j] = static_cast<Sum>(held_[i].values[j]);
       if constexpr (KIsAdjacent) {
-        float* column = target + i * lines_apart;
-        column[0] = held_[i].x;
-        column[pitch] = held_[i].y;
-        column[2 * pitch] = held_[i].z;
-        column[3 * pitch] = held_[i].w;
+#pragma unroll
+        for (int j = 0; j < 4; ++j)
+          panel->at(element(), line(0))[j * Width + i * lines_apart] = quad.values[j];
       } else {
-        *reinterpret_cast<float4*>(target + i * lines_apart * pitch) = held_[i];
+        const auto further = panel->at(i * lines_apart, 0) - panel->at(0, 0);
+        *reinterpret_cast<Quad<Sum>*>(panel->at(line(0), element()) + further) = quad;
       }
     }
   }
 
  private:
-  static constexpr int pitch = sizeof(Panel<Width, Depth>) / sizeof(float) / Depth;
   static constexpr int quads = Width * Depth / 4 / Threads;
   static constexpr int quads_a_line = (KIsAdjacent ? Depth : Width) / 4;
   static constexpr int lines_apart = Threads / quads_a_line;
@@ -93,80 +100,66 @@ class PanelMover {
   __device__ static int line(int quad) { return threadIdx.x / quads_a_line + quad * lines_apart; }
   __device__ static int element() { return threadIdx.x % quads_a_line * 4; }
 
-  const float* sources_[quads];
-  float* target_;
+  const Element* sources_[quads];
+  Panel<Sum, Width, Depth>* panel_;
   int64_t advance_;
   int width_;
   bool is_whole_;
-  float4 held_[quads];
+  Quad<Element> held_[quads];
 };
 
 /// Reads `Count` values, in fours that lie `Spacing` apart.
-template <int Spacing, int Count>
-__device__ void read_vector(float (&vector)[Count], const float* step) {
+template <int Spacing, typename Sum, int Count>
+__device__ void read_vector(Sum (&vector)[Count], const Sum* step) {
 #pragma unroll
   for (int i = 0; i < Count; i += 4) {
-    *reinterpret_cast<float4*>(&vector[i]) = *reinterpret_cast<const float4*>(step + i / 4 * Spacing);
+    *reinterpret_cast<Quad<Sum>*>(&vector[i]) = *reinterpret_cast<const Quad<Sum>*>(step + i / 4 * Spacing);
   }
 }
 
 /// Goes down one column and up the next, so that every FMA shares an operand with the one before. The
 /// register file can only supply two new operands a cycle.
-template <int Rows, int Columns>
-__device__ void add_outer_product(float (&sums)[Rows][Columns], const float (&a)[Rows],
-                                  const float (&b)[Columns]) {
+template <typename Sum, int Rows, int Columns>
+__device__ void add_outer_product(Sum (&sums)[Rows][Columns], const Sum (&a)[Rows], const Sum (&b)[Columns]) {
 #pragma unroll
   for (int j = 0; j < Columns; ++j) {
 #pragma unroll
     for (int along = 0; along < Rows; ++along) {
       const int i = j % 2 == 0 ? along : Rows - 1 - along;
-      sums[i][j] = fmaf(a[i], b[j], sums[i][j]);
+      sums[i][j] = fma(a[i], b[j], sums[i][j]);
     }
   }
 }
 
-/// Writes the first `count` of four adjacent results.
-__device__ void write_quad(float* c, const float* sums, int64_t count, const MatmulJob& job) {
-  const auto result = [&](float sum, const float& old) {
-    return job.beta == 0 ? job.alpha * sum : fmaf(job.alpha, sum, job.beta * old);
-  };
-  if (job.c.aligned != 0 && count >= 4) {
-    const float4 old = job.beta == 0 ? float4{} : *reinterpret_cast<const float4*>(c);
-    *reinterpret_cast<float4*>(c) = {result(sums[0], old.x), result(sums[1], old.y), result(sums[2], old.z),
-                                     result(sums[3], old.w)};
-  } else {
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      if (i < count) c[i] = result(sums[i], c[i]);
-    }
-  }
-}
-
-template <int Rows, int Columns, int Depth, int PatchRows, int PatchColumns, bool AIsRowMajor,
-          bool BIsRowMajor>
-__device__ void multiply_tile(const MatmulJob& job, const float* __restrict__ a, const float* __restrict__ b,
-                              float* __restrict__ c) {
+template <typename Element, int Rows, int Columns, int Depth, int PatchRows, int PatchColumns,
+          bool AIsRowMajor, bool BIsRowMajor, typename Sum = SumOf<Element>>
+__device__ void multiply_tile(const MatmulJob& job, Sum alpha, Sum beta, const Element* __restrict__ a,
+                              const Element* __restrict__ b, void* __restrict__ c) {
   constexpr int threads = Rows / PatchRows * (Columns / PatchColumns);
+  // A warp's lanes form a grid, and a patch is made of 4x4 squares spaced a grid apart, so that a warp's
+  // reads of shared memory are adjacent.
+  constexpr int lane_columns = Columns / PatchColumns < 8 ? Columns / PatchColumns : 8;
+  constexpr int lane_rows = 32 / lane_columns;
   constexpr int warps_across = Columns / (lane_columns * PatchColumns);
   struct Stage {
-    Panel<Rows, Depth> a;
-    Panel<Columns, Depth> b;
+    Panel<Sum, Rows, Depth> a;
+    Panel<Sum, Columns, Depth> b;
   };
   __shared__ __align__(16) Stage stages[2];
 
-  const auto tiles_across = static_cast<unsigned>((job.n + Columns - 1) / Columns);
-  const int64_t first_row = int64_t{blockIdx.x / tiles_across} * Rows;
-  const int64_t first_column = int64_t{blockIdx.x % tiles_across} * Columns;
+  const MatmulShare share = matmul_share(&job, blockIdx.x, Rows, Columns);
   const int warp = threadIdx.x / 32;
   const int lane = threadIdx.x % 32;
   const int row = warp / warps_across * lane_rows * PatchRows + lane / lane_columns * 4;
   const int column = warp % warps_across * lane_columns * PatchColumns + lane % lane_columns * 4;
 
-  PanelMover<Rows, Depth, threads, AIsRowMajor> a_mover{a, job.a, first_row, job.m, stages[0].a};
-  PanelMover<Columns, Depth, threads, !BIsRowMajor> b_mover{b, job.b, first_column, job.n, stages[0].b};
-  __align__(16) float a_vectors[2][PatchRows];
-  __align__(16) float b_vectors[2][PatchColumns];
-  float sums[PatchRows][PatchColumns] = {};
+  PanelMover<Element, Rows, Depth, threads, AIsRowMajor> a_mover{a,         job.a, share,
+                                                                 share.row, job.m, stages[0].a};
+  PanelMover<Element, Columns, Depth, threads, !BIsRowMajor> b_mover{b,     job.b,      share, share.column,
+                                                                     job.n, stages[0].b};
+  __align__(16) Sum a_vectors[2][PatchRows];
+  __align__(16) Sum b_vectors[2][PatchColumns];
+  Sum sums[PatchRows][PatchColumns] = {};
 
   int stage = 0;  // In bytes.
   const auto publish_panels = [&] {
@@ -175,9 +168,9 @@ __device__ void multiply_tile(const MatmulJob& job, const float* __restrict__ a,
     __syncthreads();
   };
   const auto read_vectors = [&](int step) {
-    const Stage& panels = *shifted(stages, stage);
-    read_vector<4 * lane_rows>(a_vectors[step % 2], &panels.a[step][row]);
-    read_vector<4 * lane_columns>(b_vectors[step % 2], &panels.b[step][column]);
+    Stage& panels = *shifted(stages, stage);
+    read_vector<4 * lane_rows>(a_vectors[step % 2], panels.a.at(step, row));
+    read_vector<4 * lane_columns>(b_vectors[step % 2], panels.b.at(step, column));
   };
   const auto multiply_panels = [&] {
 #pragma unroll
@@ -191,52 +184,51 @@ __device__ void multiply_tile(const MatmulJob& job, const float* __restrict__ a,
     }
   };
 
-  a_mover.fetch(job.k);
-  b_mover.fetch(job.k);
+  a_mover.fetch(share.steps);
+  b_mover.fetch(share.steps);
   publish_panels();
   read_vectors(0);
   // One loop with no checks for as long as the next panels are whole, and one with them for the rest.
   const bool is_whole = a_mover.is_whole() && b_mover.is_whole();
-  const int whole_panels = is_whole ? min(max(job.k / Depth - 1, int64_t{0}), int64_t{INT32_MAX}) : 0;
+  const int whole_panels = is_whole ? min(max(share.steps / Depth - 1, int64_t{0}), int64_t{INT32_MAX}) : 0;
 #pragma unroll 1
   for (int panels_left = whole_panels; panels_left > 0; --panels_left) {
     a_mover.fetch_whole();
     b_mover.fetch_whole();
     multiply_panels();
   }
-  for (int64_t steps_left = job.k - int64_t{whole_panels} * Depth; steps_left > 0; steps_left -= Depth) {
+#pragma unroll 1
+  for (int64_t steps_left = share.steps - int64_t{whole_panels} * Depth; steps_left > 0;
+       steps_left -= Depth) {
     a_mover.fetch(steps_left - Depth);
     b_mover.fetch(steps_left - Depth);
     multiply_panels();
   }
 
+  const Results results = results_of<Element>(&job, c, share.output, alpha, beta);
 #pragma unroll
   for (int i = 0; i < PatchRows; ++i) {
-    const int64_t y = first_row + row + i / 4 * 4 * lane_rows + i % 4;
 #pragma unroll
     for (int j = 0; j < PatchColumns; j += 4) {
-      const int64_t x = first_column + column + j * lane_columns;
-      if (y < job.m) write_quad(c + job.c.offset + y * job.c.stride + x, &sums[i][j], job.n - x, job);
+      write_quad(&results, share.row + row + i / 4 * 4 * lane_rows + i % 4,
+                 share.column + column + j * lane_columns, &sums[i][j]);
     }
   }
 }
 
 }  // namespace
 
-// A kernel's name gives its tile, then r or c for a row-major or column-major A, and the same for B.
-#define MATMUL_KERNEL(ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS, BLOCKS, LAYOUT, A_ROW_MAJOR,         \
-                      B_ROW_MAJOR)                                                                          \
-  extern "C" __global__ void __launch_bounds__(ROWS / PATCH_ROWS * (COLUMNS / PATCH_COLUMNS), BLOCKS)       \
-      matmul_##ROWS##x##COLUMNS##_##LAYOUT(const MatmulJob job, const float* __restrict__ a,                \
-                                           const float* __restrict__ b, float* __restrict__ c) {            \
-    multiply_tile<ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS, A_ROW_MAJOR, B_ROW_MAJOR>(job, a, b, c); \
+// With `wanted`, the kernel runs only if an earlier one has set that flag.
+#define KERNEL(LAYOUT, A_ROW_MAJOR, B_ROW_MAJOR, TYPE, ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS, \
+               BLOCKS, ...)                                                                             \
+  extern "C" __global__ void __launch_bounds__(ROWS / PATCH_ROWS * (COLUMNS / PATCH_COLUMNS), BLOCKS)   \
+      fma_##TYPE##_##ROWS##x##COLUMNS##x##DEPTH##_##LAYOUT(                                             \
+          const __grid_constant__ MatmulJob job, SumOf<TYPE> alpha, SumOf<TYPE> beta,                   \
+          const TYPE* __restrict__ a, const TYPE* __restrict__ b, void* __restrict__ c,                 \
+          const int* __restrict__ wanted) {                                                             \
+    if (wanted != nullptr && *wanted == 0) return;                                                      \
+    multiply_tile<TYPE, ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS, A_ROW_MAJOR, B_ROW_MAJOR>(     \
+        job, alpha, beta, a, b, c);                                                                     \
   }
-#define MATMUL_KERNELS(...)                   \
-  MATMUL_KERNEL(__VA_ARGS__, rr, true, true)  \
-  MATMUL_KERNEL(__VA_ARGS__, rc, true, false) \
-  MATMUL_KERNEL(__VA_ARGS__, cr, false, true) \
-  MATMUL_KERNEL(__VA_ARGS__, cc, false, false)
-
-// Tile, depth, patch, and blocks a multiprocessor. cuda.cpp lists the same tiles.
-MATMUL_KERNELS(128, 128, 8, 8, 16, 2)
-MATMUL_KERNELS(64, 64, 16, 8, 4, 4)
+#define KERNELS(...) FOR_EACH_LAYOUT(KERNEL, __VA_ARGS__)
+TROIKA_FMA_TILES(KERNELS)
