@@ -20,5 +20,7 @@ troika_embed_opencl(tensor_gpu.cl AFTER job.h elements.cl mma_layout.h mma_instr
 troika_embed_opencl(tiled_gpu.cl AFTER job.h elements.cl)
 
 # CPUs
-target_sources(troika PRIVATE cpu.cpp microkernel.cpp opencl_cpu.cpp)
-troika_embed_opencl(tiled_cpu.cl)
+target_sources(troika PRIVATE cpu.cpp cpu_plan.cpp microkernel.cpp opencl_cpu.cpp)
+# Its vectors are explicit. The loops that are left are short tails, which vectorising would only bloat.
+set_source_files_properties(microkernel.cpp TARGET_DIRECTORY troika PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+troika_embed_opencl(tiled_cpu.cl AFTER cpu_job.h elements_cpu.cl)

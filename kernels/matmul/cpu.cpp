@@ -1,157 +1,248 @@
-// Matmul on the CPU backend. A block owns a rectangle of c, so threads share nothing and never wait for each
-// other. It goes along k a slab at a time: it packs the slab of b, which then stays in its second-level
-// cache, and runs every strip of a over it. A row-major a is read in place, since the microkernel only
-// broadcasts from it. Each slab resumes the sums of the one before, so every entry is one fma chain in the
-// order of k.
+// Matmul on the CPU backend. A block owns a rectangle of c, in one matrix or several, so threads share
+// nothing and never wait for each other. It goes along k a slab at a time: it packs a chunk of the slab of b,
+// which then stays in its second-level cache, and runs every strip of a over it. Each slab resumes the sums
+// of the one before, so every entry is one fma chain in the order of k, however c is cut. Only two cases add
+// in another order, which the problem alone decides: a row times a column-major b, and a k that is cut into
+// slices.
 #include <algorithm>
-#include <cmath>
+#include <array>
+#include <cstring>
 
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/common/programs.hpp"
-#include "kernels/matmul/microkernel.hpp"
-#include "kernels/matmul/problem.hpp"
+#include "kernels/matmul/cpu_plan.hpp"
 
 namespace troika::kernels {
 namespace {
 
-/// A packed slab of b takes at most 512 KiB.
-constexpr int max_slab_depth = 1024;
-constexpr int max_block_panels = 2;
-/// Rows of a column-major a that are gathered at once: whole strips and whole cache lines.
-constexpr int gathered_rows = 48;
-/// Multiply-adds that are worth waking a thread for.
-constexpr double min_thread_work = 1 << 19;
-
+/// Matrices without their buffer, in bytes.
 struct Layout {
   std::int64_t offset;
-  std::int64_t row_stride;
-  std::int64_t column_stride;
+  std::int64_t row_bytes;
+  std::int64_t column_bytes;
+  std::int64_t matrix_bytes;
 
-  template <typename Float>
-  HostMatrix<Float> in(Float* buffer) const {
-    return {buffer + offset, row_stride, column_stride};
+  [[nodiscard]] HostMatrix in(std::byte* buffer, std::int64_t matrix) const {
+    return {buffer + offset + matrix * matrix_bytes, row_bytes, column_bytes};
   }
 };
 
-Layout layout_of(const Matrices& matrix) { return {matrix.offset, matrix.row_stride, matrix.column_stride}; }
+Layout layout_of(const Matrices& matrices, Type type) {
+  const auto bytes = static_cast<std::int64_t>(size_of(type));
+  return {matrices.offset * bytes, matrices.row_stride * bytes, matrices.column_stride * bytes,
+          matrices.batch_stride * bytes};
+}
+
+/// Where results go, and how they get there.
+struct Target {
+  Layout c;
+  double alpha;
+  double beta;
+  const Microkernel* microkernel;
+};
 
 struct Job {
   Layout a;
   Layout b;
-  Layout c;
-  Layout sums;
+  Layout sums;  ///< Where unfinished sums wait between slabs.
+  Target target;
+  const Microkernel* summing;  ///< Takes and gives the sum's type.
+  std::int64_t batch;
   std::int64_t m;
   std::int64_t n;
   std::int64_t k;
-  float alpha;
-  float beta;
-  int slab_depth;
+  CpuMatmulPlan plan;
 };
 
-/// Where the index-th of `parts` nearly equal parts of `extent` starts, on a multiple of `unit`.
-std::int64_t start_of_part(std::int64_t index, std::int64_t parts, std::int64_t extent, int unit) {
-  return std::min(divide_up(extent, unit) * index / parts * unit, extent);
+/// A block's share of one matrix.
+struct Piece {
+  HostMatrix a;
+  HostMatrix b;
+  HostMatrix sums;
+  HostMatrix c;
+  std::int64_t rows;
+  std::int64_t columns;
+  std::int64_t depth;
+};
+
+struct Range {
+  std::int64_t first;
+  std::int64_t count;
+};
+
+/// The index-th of `parts` nearly equal parts of `extent`, which start on multiples of `unit`.
+Range part_of(std::int64_t extent, std::int64_t index, std::int64_t parts, int unit = 1) {
+  if (parts == 1) return {0, extent};
+  const std::int64_t units = divide_up(extent, unit);
+  const auto start = [&](std::int64_t i) {
+    return std::min((units / parts * i + std::min(i, units % parts)) * unit, extent);
+  };
+  return {start(index), start(index + 1) - start(index)};
 }
 
-/// Copies rows of a column-major matrix, whose own columns may be so far apart that they evict each other.
-HostMatrix<const float> gather(HostMatrix<const float> a, int rows, int depth, float* gathered) {
-  for (int step = 0; step < depth; ++step) std::copy_n(a.from(0, step).first, rows, gathered + step * rows);
-  return {gathered, 1, rows};
+int up_to(int most, std::int64_t left) { return static_cast<int>(std::min<std::int64_t>(most, left)); }
+
+/// Runs every strip of `rows` rows over the columns of `strip`, which comes as the topmost.
+void multiply_strips(const Microkernel& microkernel, Strip strip, int rows, std::int64_t strip_bytes) {
+  for (;; rows -= strip_rows) {
+    strip.rows = std::min(rows, strip_rows);
+    microkernel.multiply(strip);
+    if (rows <= strip_rows) return;
+    strip.a.first += strip_bytes;
+    strip.c = strip.c.from(strip_rows, 0);
+    if (strip.sums.first != nullptr) strip.sums = strip.sums.from(strip_rows, 0);
+  }
 }
 
-void multiply_block(const Block& block, const Job& job, const float* a, const float* b, float* c,
-                    float* sums) {
-  const std::int64_t top = start_of_part(block.index.y, block.grid.y, job.m, strip_rows);
-  const std::int64_t bottom = start_of_part(block.index.y + 1, block.grid.y, job.m, strip_rows);
-  const std::int64_t left = start_of_part(block.index.x, block.grid.x, job.n, widest_panel);
-  const auto columns =
-      static_cast<int>(start_of_part(block.index.x + 1, block.grid.x, job.n, widest_panel) - left);
-  auto* const gathered_a = reinterpret_cast<float*>(block.shared.data());
-  float* const packed_b = gathered_a + gathered_rows * job.slab_depth;
-  const Microkernel microkernel = best_microkernel();
-  static constexpr float zeros[widest_panel] = {};
-  const HostMatrix<const float> nothing_yet{zeros, 0, 0};
+/// One slab of at most a chunk of rows.
+void multiply_slab(const Job& job, const Piece& slab, bool is_first, bool is_last, std::byte* shared) {
+  const CpuMatmulPlan& plan = job.plan;
+  const Microkernel& microkernel = *job.target.microkernel;
+  const auto rows = static_cast<int>(slab.rows);
+  const auto depth = static_cast<int>(slab.depth);
+  const std::int64_t bytes = job.sums.column_bytes;
+  const int width = microkernel.panel_columns;
 
-  for (std::int64_t front = 0; front == 0 || front < job.k; front += job.slab_depth) {
-    const auto depth = static_cast<int>(std::min<std::int64_t>(job.slab_depth, job.k - front));
-    const bool last = front + depth == job.k;
-    microkernel.pack(job.b.in(b).from(front, left), depth, columns, packed_b);
-    for (std::int64_t row = top; row < bottom; row += gathered_rows) {
-      const auto rows = static_cast<int>(std::min<std::int64_t>(gathered_rows, bottom - row));
-      HostMatrix<const float> strips = job.a.in(a).from(row, front);
-      if (strips.column_stride != 1) strips = gather(strips, rows, depth, gathered_a);
-      for (int i = 0; i < rows; i += strip_rows) {
-        microkernel.multiply(
-            {.a = strips.from(i, 0),
-             .packed_b = packed_b,
-             .sums = front == 0 ? nothing_yet : job.sums.in<const float>(sums).from(row + i, left),
-             .c = (last ? job.c.in(c) : job.sums.in(sums)).from(row + i, left),
-             .rows = std::min(strip_rows, rows - i),
-             .columns = columns,
-             .depth = depth,
-             .alpha = last ? job.alpha : 1,
-             .beta = last ? job.beta : 0});
-      }
+  if (plan.packs_a) microkernel.pack_strips(slab.a.transposed(), depth, rows, shared);
+  const HostMatrix a = plan.packs_a ? HostMatrix{shared, bytes, strip_rows * bytes} : slab.a;
+  const std::int64_t strip_bytes = strip_rows * (plan.packs_a ? depth * bytes : a.row_bytes);
+
+  const auto multiply_chunk = [&](std::int64_t left, int columns, bool packs) {
+    std::byte* const panels = shared + plan.a_bytes;
+    if (packs) microkernel.pack_panels(slab.b.from(0, left), depth, columns, panels);
+    multiply_strips(is_last ? microkernel : *job.summing,
+                    {.a = a,
+                     .b = packs ? HostMatrix{panels, width * bytes, bytes} : slab.b.from(0, left),
+                     .panel_bytes = (packs ? depth : 1) * bytes * width,
+                     .sums = is_first ? HostMatrix{} : slab.sums.from(0, left),
+                     .c = (is_last ? slab.c : slab.sums).from(0, left),
+                     .rows = strip_rows,
+                     .columns = columns,
+                     .depth = depth,
+                     .alpha = is_last ? job.target.alpha : 1,
+                     .beta = is_last ? job.target.beta : 0},
+                    rows, strip_bytes);
+  };
+  for (std::int64_t left = 0; left < slab.columns; left += plan.chunk_columns) {
+    const int columns = up_to(plan.chunk_columns, slab.columns - left);
+    // In place, a last vector that is not whole would reach beyond b.
+    const int in_place = plan.packs_b                       ? 0
+                         : columns % microkernel.lanes == 0 ? columns
+                                                            : columns / width * width;
+    if (in_place > 0) multiply_chunk(left, in_place, false);
+    if (in_place < columns) multiply_chunk(left + in_place, columns - in_place, true);
+  }
+}
+
+void multiply_by_tiles(const Job& job, const Piece& piece, std::byte* shared) {
+  const CpuMatmulPlan& plan = job.plan;
+  for (std::int64_t top = 0; top < piece.rows; top += plan.chunk_rows) {
+    for (std::int64_t front = 0; front == 0 || front < piece.depth; front += plan.slab_depth) {
+      const Piece slab{piece.a.from(top, front),
+                       piece.b.from(front, 0),
+                       piece.sums.from(top, 0),
+                       piece.c.from(top, 0),
+                       up_to(plan.chunk_rows, piece.rows - top),
+                       piece.columns,
+                       up_to(plan.slab_depth, piece.depth - front)};
+      multiply_slab(job, slab, front == 0, front + slab.depth == piece.depth, shared);
     }
   }
 }
 
-/// The cut of c that should finish first. Small blocks share out evenly, but fetch a and b more often.
-Dim3 choose_grid(const MatmulProblem& problem, int units) {
-  constexpr double fetch_cost = 16;    // Of an element of a or b, in multiply-adds.
-  constexpr double straggling = 0.25;  // Threads never finish together: the part of a block that one lags by.
-  const std::int64_t strips = divide_up(problem.m, strip_rows);
-  const std::int64_t panels = divide_up(problem.n, widest_panel);
-  const double work =
-      static_cast<double>(strips * strip_rows * panels * widest_panel) * static_cast<double>(problem.k + 1);
-  const auto threads = static_cast<std::int64_t>(std::clamp<double>(work / min_thread_work, 1, units));
-  Dim3 best{divide_up(panels, max_block_panels)};
-  double best_time = HUGE_VAL;
-  for (int width = max_block_panels; width > 0 && threads > 1; --width) {
-    for (int rounds = 1; rounds <= 8; ++rounds) {
-      const std::int64_t across = divide_up(panels, width);
-      const std::int64_t down = std::clamp<std::int64_t>(rounds * threads / across, 1, strips);
-      const double time = (static_cast<double>(divide_up(across * down, threads)) + straggling) *
-                          (static_cast<double>(divide_up(strips, down) * strip_rows) + fetch_cost) *
-                          (static_cast<double>(divide_up(panels, across) * widest_panel) + fetch_cost);
-      if (time < best_time) {
-        best = {across, down};
-        best_time = time;
+void multiply_by_rows(const Job& job, const Piece& piece, std::byte* shared) {
+  const CpuMatmulPlan& plan = job.plan;
+  const Microkernel& microkernel = *job.target.microkernel;
+  std::byte* const sums = shared + plan.a_bytes;
+  for (std::int64_t left = 0; left < piece.columns; left += plan.chunk_columns) {
+    const int columns = up_to(plan.chunk_columns, piece.columns - left);
+    for (std::int64_t row = 0; row < piece.rows; ++row) {
+      std::memset(sums, 0, columns * job.sums.column_bytes);
+      for (std::int64_t front = 0; front < piece.depth; front += plan.slab_depth) {
+        const int depth = up_to(plan.slab_depth, piece.depth - front);
+        const HostMatrix a = piece.a.from(row, front);
+        if (plan.packs_a) microkernel.widen_row(a, depth, shared);
+        microkernel.add_row_product(plan.packs_a ? shared : a.first, piece.b.from(front, left), depth,
+                                    columns, sums);
       }
+      microkernel.finish_row(sums, columns, job.target.alpha, job.target.beta,
+                             piece.c.at<std::byte>(row, left));
     }
   }
-  return best;
 }
 
-void multiply_one(const Queue& queue, const MatmulProblem& problem) {
-  const auto& [type, result_type, a, b, c, batch, m, n, k, wide_alpha, wide_beta, precision, variant] =
-      problem;
-  const auto alpha = static_cast<float>(wide_alpha);
-  const auto beta = static_cast<float>(wide_beta);
-  const std::int64_t slabs = std::max<std::int64_t>(divide_up(k, max_slab_depth), 1);
-  const auto slab_depth = static_cast<int>(round_up(std::max<std::int64_t>(divide_up(k, slabs), 1), 16));
-  // Unfinished sums wait in c, unless its old values are needed at the end.
-  const Matrices sums =
-      slabs > 1 && beta != 0 ? Matrices{queue.scratch(m * n * sizeof(float)), 0, n, 1, 0} : c;
-  const Job job{layout_of(a), layout_of(b), layout_of(c), layout_of(sums), m, n, k, alpha, beta, slab_depth};
-  const std::size_t shared_floats = (gathered_rows + max_block_panels * widest_panel) * slab_depth;
-  queue.launch(cpu_kernel(queue.device(), "matmul", multiply_block),
-               {.grid = choose_grid(problem, queue.device().info().units),
-                .shared_bytes = shared_floats * sizeof(float)},
-               job, a.buffer, b.buffer, c.buffer, sums.buffer);
+/// Each slice of k has its own matrix in `c` and in `sums`.
+void multiply_block(const Block& block, const Job& job, std::byte* a, std::byte* b, std::byte* c,
+                    std::byte* sums) {
+  const int slices = job.plan.slices;
+  const Range columns = part_of(job.n, block.index.x, block.grid.x, job.summing->panel_columns);
+  const Range rows = part_of(job.m, block.index.y, block.grid.y, strip_rows);
+  const Range matrices = part_of(job.batch * slices, block.index.z, block.grid.z);
+  for (std::int64_t i = matrices.first; i < matrices.first + matrices.count; ++i) {
+    const Range steps = part_of(job.k, i % slices, slices);
+    const Piece piece{job.a.in(a, i / slices).from(rows.first, steps.first),
+                      job.b.in(b, i / slices).from(steps.first, columns.first),
+                      job.sums.in(sums, i).from(rows.first, columns.first),
+                      job.target.c.in(c, i).from(rows.first, columns.first),
+                      rows.count,
+                      columns.count,
+                      steps.count};
+    (job.plan.by_rows ? multiply_by_rows : multiply_by_tiles)(job, piece, block.shared.data());
+  }
+}
+
+/// Adds each matrix's slices in order, into the first, and finishes c from them.
+void join_slices(const Block& /*block*/, const Job& job, const Target& target, std::byte* sums,
+                 std::byte* c) {
+  const int slices = job.plan.slices;
+  const auto elements = static_cast<int>(job.m * job.n);
+  for (std::int64_t i = 0; i < job.batch; ++i) {
+    const HostMatrix total = job.sums.in(sums, i * slices);
+    for (int slice = 1; slice < slices; ++slice) {
+      job.summing->finish_row(job.sums.in(sums, i * slices + slice).first, elements, 1, 1, total.first);
+    }
+    for (std::int64_t row = 0; row < job.m; ++row) {
+      target.microkernel->finish_row(total.at<std::byte>(row, 0), static_cast<int>(job.n), target.alpha,
+                                     target.beta, target.c.in(c, i).at<std::byte>(row, 0));
+    }
+  }
 }
 
 void run(const Queue& queue, const MatmulProblem& problem) {
-  if (problem.type != Type::f32) throw Error{ErrorCode::unsupported, "matmul: this device takes only f32"};
-  MatmulProblem one = problem;
-  for (one.batch = 1; one.batch <= problem.batch; ++one.batch) {
-    multiply_one(queue, one);
-    for (Matrices* matrices : {&one.a, &one.b, &one.c}) matrices->offset += matrices->batch_stride;
+  const auto& [type, result_type, a, b, c, batch, m, n, k, alpha, beta, precision, variant] = problem;
+  const Device& device = queue.device();
+  const Type sum = sum_type(type);
+  const Target target{layout_of(c, result_type), alpha, beta, &best_microkernel(type, result_type)};
+  const CpuMatmulPlan plan = plan_cpu_matmul(problem, *target.microkernel, device.info().units);
+
+  // Unfinished sums wait in c, unless it is too narrow for them or its old values are needed at the end.
+  const bool resumes = !plan.by_rows && k > plan.slab_depth;
+  const Matrices sums =
+      plan.slices > 1 || (resumes && (beta != 0 || result_type != sum))
+          ? Matrices{queue.scratch(batch * plan.slices * m * n * size_of(sum)), 0, n, 1, m * n}
+          : c;
+  Job job{layout_of(a, type),
+          layout_of(b, type),
+          layout_of(sums, sum),
+          target,
+          &best_microkernel(sum, sum),
+          batch,
+          m,
+          n,
+          k,
+          plan};
+  if (plan.slices > 1) job.target = {job.sums, 1, 0, &best_microkernel(type, sum)};
+
+  queue.launch(cpu_kernel(device, "matmul", multiply_block),
+               {.grid = plan.grid, .shared_bytes = static_cast<std::size_t>(plan.shared_bytes)}, job,
+               a.buffer, b.buffer, plan.slices > 1 ? sums.buffer : c.buffer, sums.buffer);
+  if (plan.slices > 1) {
+    queue.launch(cpu_kernel(device, "matmul_join", join_slices), {}, job, target, sums.buffer, c.buffer);
   }
 }
 
 std::vector<std::string> variants(const DeviceInfo& /*device*/, Type /*type*/, Precision /*precision*/) {
-  return {"tiled"};
+  return cpu_matmul_variants();
 }
 
 }  // namespace
