@@ -15,6 +15,23 @@ Device chosen_device(const TuneArguments& arguments) {
   return open_device(arguments.backend.empty() ? "auto" : arguments.backend);
 }
 
+/// A line for each entry under one of Troika's names that no operation would take.
+std::string ignored_among(const std::vector<TuningEntry>& entries, const DeviceInfo& device) {
+  if (entries.empty()) return {};
+  const std::vector<tune::Target> targets = tune::targets_for(open_device(device.id), {}, {});
+  std::string text;
+  for (const TuningEntry& entry : entries) {
+    const auto takes_it = [&](const tune::Target& target) {
+      return target.operation == entry.operation && target.problem_class == entry.problem_class &&
+             std::ranges::count(target.variants, entry.variant) > 0;
+    };
+    if (entry.operation.find('.') != std::string::npos || std::ranges::any_of(targets, takes_it)) continue;
+    text += fmt::format("Ignored, since this release has no such class or variant here: {} {} {}\n",
+                        entry.operation, entry.problem_class, entry.variant);
+  }
+  return text;
+}
+
 void show(const TuneArguments& arguments) {
   const std::vector<DeviceInfo> devices =
       arguments.backend.empty() ? list_devices().devices : std::vector{chosen_device(arguments).info()};
@@ -26,6 +43,7 @@ void show(const TuneArguments& arguments) {
     });
     text += fmt::format("\n{}  {}\n{}", device.id, device.name,
                         entries.empty() ? "Nothing is stored.\n" : tune::to_table(entries));
+    text += ignored_among(entries, device);
   }
   print(text);
 }

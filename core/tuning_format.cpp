@@ -4,7 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "core/fail.hpp"
 
@@ -29,10 +29,18 @@ std::string_view trimmed(std::string_view text) {
 /// A double quote is no part of a field, so that the quoting of a spreadsheet cannot pass for another name.
 bool is_forbidden(unsigned char byte) { return byte < ' ' || byte == 0x7F || byte == '"'; }
 
+/// Text that is copied from a web page has no-break spaces, which nobody could tell from the plain ones.
+std::string with_plain_spaces(std::string text) {
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  for (std::size_t at = 0; (at = text.find(no_break_space, at)) != std::string::npos;)
+    text.replace(at, no_break_space.size(), " ");
+  return text;
+}
+
 /// What a driver reports, made fit for a field.
 std::string as_field(std::string text) {
   std::ranges::replace_if(text, is_forbidden, ' ');
-  return std::string{trimmed(text)};
+  return std::string{trimmed(with_plain_spaces(std::move(text)))};
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -127,14 +135,15 @@ std::vector<Line> parse(std::string_view text, std::string_view path) {
       lines.push_back({std::string{line}});
       if (line.find('\r') != std::string_view::npos)
         refuse("it has a carriage return; end lines with LF or CRLF");
-      const std::string_view content = trimmed(line);
+      const std::string plain = with_plain_spaces(std::string{line});
+      const std::string_view content = trimmed(plain);
       if (content.empty() || content.starts_with('#')) continue;
       // The version comes again where two files were joined.
       if (!has_version || content.starts_with(signature)) {
         check_version(content);
         has_version = true;
       } else {
-        lines.back().record = parse_record(line);
+        lines.back().record = parse_record(plain);
       }
     }
   } catch (const Error& error) {
@@ -160,13 +169,13 @@ std::string to_text(const std::vector<Line>& lines) {
 
 std::vector<TuningEntry> entries_of(const std::vector<Line>& lines, const Identity& device) {
   std::vector<TuningEntry> entries;
-  std::set<std::pair<std::string_view, std::string_view>> seen;
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    if (!line->record || line->record->device != device) continue;
-    const TuningEntry& entry = line->record->entry;
-    if (seen.emplace(entry.operation, entry.problem_class).second) entries.push_back(entry);
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> places;
+  for (const Line& line : lines) {
+    if (!line.record || line.record->device != device) continue;
+    const TuningEntry& entry = line.record->entry;
+    const auto [place, is_new] = places.try_emplace({entry.operation, entry.problem_class}, entries.size());
+    (is_new ? entries.emplace_back() : entries[place->second]) = entry;
   }
-  std::ranges::reverse(entries);
   return entries;
 }
 

@@ -89,7 +89,7 @@ TEST_P(TuningFile, ReadsVersionOneAsEditorsLeaveIt) {
       "\xEF\xBB\xBF# Ours\r\n\r\ntroika-tuning 1\t\t\r\n\t\t\r\n"
       "cuda\tSome GPU\tgpu\t132\tmatmul\tf32-full-1024\tsuperseded\t1\r\n"
       "troika-tuning 1\r\n"
-      " cuda \t Some GPU\tgpu\t132\tmatmul\tf32-full-1024\twide \t0.0000625\tCUDA 13.0\tmore";
+      " cuda \t Some\u00A0GPU\tgpu\t132\tmatmul\tf32-full-1024\twide \t0.0000625\tCUDA 13.0\tmore";
   for (const std::string_view contents : {version_1, std::string_view{edited}}) {
     put(contents);
     const std::vector<TuningEntry> entries = list_tuning(some_gpu);

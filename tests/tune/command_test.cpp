@@ -2,6 +2,7 @@
 
 #include "tests/support/devices.hpp"
 #include "tests/support/tuning.hpp"
+#include "troika/matmul.hpp"
 
 namespace troika::test {
 namespace {
@@ -23,9 +24,13 @@ TEST_F(CommandTune, ShowsAndClears) {
   store_tuning(device.info(), {"matmul", "f32-full-256", "wide", 0.002, "old driver"});
   store_tuning(device.info(), {"my.scan", "long", "narrow"});
   const std::string start = "Tuning file: " + tuning_path() + "\n\ncpu:0  " + device.info().name + "\n";
-  EXPECT_TRUE(prints(run("tune --show matmul"),
-                     start + "Operation  Class         Variant          Time  Driver\n"
-                             "matmul     f32-full-256  wide        2.0000 ms  old driver\n"));
+  EXPECT_TRUE(prints(
+      run("tune --show matmul"),
+      start + "Operation  Class         Variant          Time  Driver\n"
+              "matmul     f32-full-256  wide        2.0000 ms  old driver\n"
+              "Ignored, since this release has no such class or variant here: matmul f32-full-256 wide\n"));
+  store_tuning(device.info(), {"matmul", "f32-full-256", matmul_variants(device, Type::f32).front()});
+  EXPECT_FALSE(has(run("tune --show").out, "Ignored"));
   EXPECT_TRUE(has(run("tune --clear matmul").out, "Removed 1 entry of cpu:0"));
   EXPECT_TRUE(has(run_troika(folder, "tune --show").out, "narrow"));
   EXPECT_TRUE(has(run("tune --clear").out, "Removed 1 entry of cpu:0"));
