@@ -46,7 +46,7 @@ Type result_type(const MatmulArguments& arguments, Type type) {
   if (arguments.output_type.empty()) return type;
   const Type result = parse_floating_type("--output-type", arguments.output_type);
   const bool is_half = size_of(type) == 2;
-  if (result != type && !(is_half && result == Type::f32)) {
+  if (result != type && (!is_half || result != Type::f32)) {
     refuse(fmt::format(
         "--output-type is {0}, but the product of {1} matrices is {1}{2}; --type converts the inputs",
         name_of(result), name_of(type), is_half ? " or f32" : ""));

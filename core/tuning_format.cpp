@@ -33,7 +33,7 @@ bool is_forbidden(unsigned char byte) { return byte < ' ' || byte == 0x7F || byt
 std::string with_plain_spaces(std::string text) {
   constexpr std::string_view no_break_space = "\xC2\xA0";
   for (std::size_t at = 0; (at = text.find(no_break_space, at)) != std::string::npos;)
-    text.replace(at, no_break_space.size(), " ");
+    text.replace(at, no_break_space.size(), 1, ' ');
   return text;
 }
 

@@ -65,7 +65,7 @@ class Race {
       field.erase(field.begin());
       result_.own_seconds = own->seconds;
     }
-    std::ranges::stable_sort(field, {}, &Runner::seconds);
+    std::ranges::sort(field, {}, &Runner::seconds);
     for (const Runner& runner : field) {
       const bool has_won = wins(typical, runner, own);
       if (has_won || (result_.variant.empty() && !form_.barred.contains(runner.variant))) {
