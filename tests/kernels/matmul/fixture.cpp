@@ -36,11 +36,15 @@ std::vector<Arithmetic> MatmulTest::affordable_arithmetics() const {
   return is_imitated_gpu() ? std::vector{Arithmetic{}} : arithmetics();
 }
 
+std::string MatmulTest::usual_variant() const {
+  return is_imitated_gpu() ? matmul_variants(device(), Type::f32).back() : "";
+}
+
 void MatmulTest::expect_right(const std::vector<Product>& products) const {
   for (const Arithmetic arithmetic : affordable_arithmetics()) {
     int failures = 0;
     for (const Product& product : products) {
-      const testing::AssertionResult verdict = Trial{queue(), arithmetic, product}.check();
+      const testing::AssertionResult verdict = Trial{queue(), arithmetic, product}.check(usual_variant());
       EXPECT_TRUE(verdict);
       if (!verdict && ++failures == 3) break;
     }

@@ -23,7 +23,10 @@ class MatmulTest : public DeviceTest {
   /// The same, but only true f32 on an imitated GPU. For tests of what lies above the kernels.
   [[nodiscard]] std::vector<Arithmetic> affordable_arithmetics() const;
 
-  /// Checks the default choice of kernel on each product, in each of affordable_arithmetics.
+  /// The variant for such tests: the library's choice, but always the same one on an imitated GPU.
+  [[nodiscard]] std::string usual_variant() const;
+
+  /// Checks the usual variant on each product, in each of affordable_arithmetics.
   void expect_right(const std::vector<Product>& products) const;
 
   /// Those of matmul_variants that match $TROIKA_TEST_VARIANTS, if that is set, and suit the product: on an

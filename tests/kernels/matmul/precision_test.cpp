@@ -99,7 +99,7 @@ TEST_P(MatmulPrecision, ChangesNoBitWhereItDoesNotApply) {
       const Precision applied = matmul_precision(device(), permitted);
       EXPECT_TRUE(applied == permitted || applied == Precision::full);
       if (applied == permitted && (arithmetic.type == Type::f32 || arithmetic.type == Type::c32)) continue;
-      EXPECT_TRUE(trial.run(permitted) == trial.run(Precision::full))
+      EXPECT_TRUE(trial.run(permitted, usual_variant()) == trial.run(Precision::full, usual_variant()))
           << to_string(arithmetic) << " with " << name_of(permitted);
     }
   }
@@ -145,7 +145,7 @@ std::vector<Product> with_extremes(const Product& plain, std::int64_t lines_of_a
   };
   std::vector<Product> products;
   for (const Extreme extreme :
-       {Extreme{INFINITY, 1}, Extreme{-INFINITY, 0}, Extreme{NAN, 1}, Extreme{-0.0, 0},
+       {Extreme{INFINITY, 1}, Extreme{-HUGE_VAL, 0}, Extreme{NAN, 1}, Extreme{-0.0, 0},
         Extreme{0x1p-149, 0x1p-149}, Extreme{0x1.fffffcp-127, 0}, Extreme{0x1.555556p-120, 0},
         Extreme{FLT_MAX, 0}, Extreme{-0x1.ff8002p125, 0}}) {
     for (const bool in_a : {true, false}) {

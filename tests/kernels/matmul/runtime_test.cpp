@@ -77,7 +77,7 @@ TEST_P(MatmulRuntime, IsRecordedAndReplayedOnNewData) {
       {17, 19, 21, {.batch = {2, 3}, .batch_gap = 1}, {.step = 2}, {.flipped = true}}};
   for (const Arithmetic arithmetic : affordable_arithmetics()) {
     for (Product product : products) {
-      std::vector<std::string> names{""};
+      std::vector<std::string> names{usual_variant()};
       if (!is_complex(arithmetic.type) && product.a.batch.rank() == 0) {
         std::ranges::copy(variants(arithmetic, product), std::back_inserter(names));
       }

@@ -157,7 +157,7 @@ TEST_P(MatmulValues, ThatAreNotFiniteKeepToTheirRowsAndColumns) {
   const auto edit = [](Values& values) {
     values.a[2 * k + k - 1] = INFINITY;
     values.a[5 * k] = NAN;
-    values.a[m * k] = -INFINITY;
+    values.a[m * k] = -HUGE_VAL;
     values.b[(k - 1) * n + n - 1] = INFINITY;
     values.b[k * n + 3] = NAN;
     values.c[7 * n + 7] = INFINITY;

@@ -128,6 +128,12 @@ Products large_products(Arithmetic arithmetic) {
                            {64, 64, 40000},
                            {30, 50, 33333, {}, {.transposed = true}}},
                           0));
+  // So many products keep k in one piece, and each pipeline then runs short, full, and round again.
+  Products depths;
+  for (const int k : {64, 120, 129, 192, 257, 320, 383, 448, 512, 577, 1030}) {
+    depths.push_back(in_layout({8, 16, k, many, many}, static_cast<int>(depths.size()) % layouts));
+  }
+  append(products, varied(depths, 0));
   for (Product& product : products) product.repeats = true;
   return products;
 }
