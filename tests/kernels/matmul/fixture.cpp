@@ -6,6 +6,7 @@
 #include <map>
 
 #include "reference/formats.hpp"
+#include "tests/support/large.hpp"
 
 namespace troika::test {
 
@@ -53,11 +54,19 @@ void MatmulTest::expect_right(const std::vector<Product>& products) const {
 
 std::vector<std::string> MatmulTest::variants(Arithmetic arithmetic, const Product& product) const {
   const char* pattern = std::getenv("TROIKA_TEST_VARIANTS");
+  const Type type = reference::part_type(arithmetic.type);
+  const std::vector<std::string> all = matmul_variants(device(), type, arithmetic.precision);
+  const auto is_affordable = [&](std::size_t index) {
+    if (!is_imitated_gpu() || !why_not_large(device(), 0)) return true;
+    const auto turn = static_cast<std::size_t>(type);
+    if (type == Type::f32 && all[index] == usual_variant()) return true;
+    return (type == Type::f32 || index == turn % all.size()) &&
+           static_cast<int>((turn + index) % layouts) == layout_of(product);
+  };
   std::vector<std::string> chosen;
-  int turn = static_cast<int>(reference::part_type(arithmetic.type));
-  for (const std::string& name : matmul_variants(device(), arithmetic.type, arithmetic.precision)) {
-    if (is_imitated_gpu() && turn++ % layouts != layout_of(product)) continue;
-    if (pattern == nullptr || testing::Value(name, testing::ContainsRegex(pattern))) chosen.push_back(name);
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    const bool is_wanted = pattern == nullptr || testing::Value(all[index], testing::ContainsRegex(pattern));
+    if (is_wanted && is_affordable(index)) chosen.push_back(all[index]);
   }
   return chosen;
 }

@@ -29,8 +29,9 @@ class MatmulTest : public DeviceTest {
   /// Checks the usual variant on each product, in each of affordable_arithmetics.
   void expect_right(const std::vector<Product>& products) const;
 
-  /// Those of matmul_variants that match $TROIKA_TEST_VARIANTS, if that is set, and suit the product: on an
-  /// imitated GPU each variant has one layout.
+  /// Those of matmul_variants that match $TROIKA_TEST_VARIANTS, if that is set. Without TROIKA_TEST_LARGE, an
+  /// imitated GPU has the usual variant in every layout; and in one layout each, the others of f32 and one of
+  /// each other type.
   [[nodiscard]] std::vector<std::string> variants(Arithmetic arithmetic, const Product& product) const;
 
   /// Checks each product in each of those. Only a variant's first few failures are spelt out.

@@ -26,7 +26,7 @@ TEST_P(MatmulShapes, MayFitNoTile) {
     for (const int n : sizes) {
       for (const int k : sizes) {
         if (m + n + k > 1000) continue;
-        ASSERT_TRUE(Trial(queue(), {}, {m, n, k}).check());
+        ASSERT_TRUE(Trial(queue(), {}, {m, n, k}).check(usual_variant()));
       }
     }
   }

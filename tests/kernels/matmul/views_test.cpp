@@ -157,7 +157,7 @@ TEST_P(MatmulViews, MayOverlapTheOutput) {
 
 TEST_P(MatmulViews, MayOverlapALargeOutput) {
   const Guarded ones{queue(), Floats(999 * 999, 1), {999, 999}};
-  matmul(queue(), ones, ones, ones, {.beta = 1});
+  matmul(queue(), ones, ones, ones, {.beta = 1, .variant = usual_variant()});
   EXPECT_EQ(ones.read<float>(), Floats(999 * 999, 1000));
 }
 
