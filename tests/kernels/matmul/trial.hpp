@@ -27,6 +27,7 @@ class Trial {
   void reset() const;
   void multiply(const Queue& queue, Precision precision, const std::string& variant = {}) const;
   [[nodiscard]] testing::AssertionResult judge() const;
+  [[nodiscard]] const Array& result() const { return operands_[2].array; }
 
   /// Takes the data, and so the expectations, of a product that differs in nothing else.
   void take_data_of(const Trial& other);

@@ -1,4 +1,6 @@
 // Types, alpha and beta, rounding, and values that are not finite.
+#include <gmock/gmock.h>
+
 #include <cmath>
 #include <cstring>
 #include <numeric>
@@ -56,6 +58,28 @@ TEST(MatmulReference, KnowsTheBitsOfHalfValues) {
       ASSERT_TRUE(std::isnan(values[bits]) ? (bits & 0x7FFF) > bits_of(type, INFINITY)
                                            : bits_of(type, values[bits]) == bits)
           << bits;
+    }
+  }
+}
+
+TEST(MatmulReference, CatchesAWrongEntryAndAStrayWrite) {
+  const Queue queue{open_device("cpu")};
+  for (const Type type : {Type::bf16, Type::f32, Type::c64}) {
+    for (const Data data : {Data::integers, Data::uniform}) {
+      const Trial trial{
+          queue, {type}, {.m = 140, .n = 130, .k = 9, .c = {.padding = 1}, .data = data, .repeats = true}};
+      const auto verdict_after_writing = [&](std::int64_t element) {
+        EXPECT_TRUE(trial.check());
+        const std::size_t size = size_of(type);
+        queue.fill(trial.result().buffer(), 0x44, (trial.result().offset() + element) * size, size);
+        return std::string{trial.judge().message()};
+      };
+      EXPECT_THAT(verdict_after_writing(139 * 131 + 129), testing::HasSubstr("wrong, from c[139, 129]"));
+      for (const int element : {-1, 130, 140 * 131}) {
+        EXPECT_THAT(verdict_after_writing(element), testing::HasSubstr("memory outside c"));
+      }
+      trial.reset();
+      EXPECT_FALSE(trial.judge());
     }
   }
 }
