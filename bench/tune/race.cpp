@@ -18,6 +18,8 @@ constexpr double most_calls = 2000;
 constexpr int heats = 4;
 /// After two heats, a variant that takes this many times as long as the best drops out.
 constexpr double hopeless = 1.5;
+/// Each further challenger would be another chance for noise to win.
+constexpr std::size_t most_challengers = 3;
 constexpr int pairs = 7;
 /// A winner is faster in all pairs but one, and by this factor in the median.
 constexpr double margin = 1.03;
@@ -50,10 +52,12 @@ class Race {
 
   Verdict run() {
     std::vector<Runner> field = enter();
-    double least_needed = 0;
+    // A race that is cut short is wasted, so there must be time for every check and heat, and for one
+    // winner's duels.
+    double needed = 0;
     for (const Runner& runner : field)
-      least_needed += (runner.variant.empty() ? 3 + pairs : 3) * runner.seconds;
-    afford(least_needed);
+      needed += (1 + heats + (runner.variant.empty() ? 4 * pairs : 0)) * runner.seconds;
+    afford(needed);
 
     const Course typical{queue_, target_.typical};
     std::erase_if(field, [&](const Runner& runner) { return !is_right(typical, runner); });
@@ -66,6 +70,7 @@ class Race {
       result_.own_seconds = own->seconds;
     }
     std::ranges::sort(field, {}, &Runner::seconds);
+    if (own) field.resize(std::min(field.size(), most_challengers));
     for (const Runner& runner : field) {
       const bool has_won = wins(typical, runner, own);
       if (has_won || (result_.variant.empty() && !form_.barred.contains(runner.variant))) {
