@@ -6,6 +6,7 @@
 #include "core/access.hpp"
 #include "core/context.hpp"
 #include "core/fail.hpp"
+#include "core/process.hpp"
 #include "core/tuning_file.hpp"
 
 namespace troika {
@@ -19,9 +20,10 @@ std::string environment(const char* name) {
 }
 
 detail::TuningCache& cache_of(const Device& device) {
-  detail::Context& context = detail::Access::state(device);
-  context.check_alive();
-  return context.tuning();
+  // A forked child may have inherited the cache's lock. A lost device is no obstacle, since no driver is
+  // called.
+  if (detail::is_forked()) detail::check_process();
+  return detail::Access::state(device).tuning();
 }
 
 /// Which lines hold entries of a device. An empty name matches every one.

@@ -119,7 +119,7 @@ Line line_for(const DeviceInfo& device, const TuningEntry& entry) {
     refuse("store_tuning: seconds is {}, but must be finite and not negative", entry.seconds);
   const Identity identity = identity_of(device);
   const std::string text =
-      fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}", identity.backend, identity.name, identity.kind,
+      fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{:.6g}\t{}", identity.backend, identity.name, identity.kind,
                   identity.units, entry.operation, entry.problem_class, entry.variant, entry.seconds,
                   as_field(entry.driver.empty() ? device.driver : entry.driver));
   return {text, parse_record(text)};
