@@ -71,12 +71,21 @@ std::vector<std::string> MatmulTest::variants(Arithmetic arithmetic, const Produ
   return chosen;
 }
 
-void MatmulTest::expect_right_in_variants(Arithmetic arithmetic, const std::vector<Product>& products) const {
+std::vector<std::string> MatmulTest::own_variants(Arithmetic arithmetic, const Product& product) const {
+  std::vector<std::string> names = variants(arithmetic, product);
+  if (arithmetic.precision == Precision::full) return names;
+  for (const std::string& shared : matmul_variants(device(), arithmetic.type)) std::erase(names, shared);
+  return names;
+}
+
+void MatmulTest::expect_right_in_variants(Arithmetic arithmetic, const std::vector<Product>& products,
+                                          Which which) const {
   constexpr int most_reports = 3;
   EXPECT_FALSE(matmul_variants(device(), arithmetic.type, arithmetic.precision).empty());
   std::map<std::string, int> failures;
   for (const Product& product : products) {
-    const std::vector<std::string> names = variants(arithmetic, product);
+    const std::vector<std::string> names =
+        which == Which::all ? variants(arithmetic, product) : own_variants(arithmetic, product);
     if (names.empty()) continue;
     const Trial trial{queue(), arithmetic, product};
     for (const std::string& name : names) {

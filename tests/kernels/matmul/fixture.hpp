@@ -34,8 +34,14 @@ class MatmulTest : public DeviceTest {
   /// each other type.
   [[nodiscard]] std::vector<std::string> variants(Arithmetic arithmetic, const Product& product) const;
 
+  /// The same, less those that a lower precision shares with true f32.
+  [[nodiscard]] std::vector<std::string> own_variants(Arithmetic arithmetic, const Product& product) const;
+
+  enum class Which { all, own };
+
   /// Checks each product in each of those. Only a variant's first few failures are spelt out.
-  void expect_right_in_variants(Arithmetic arithmetic, const std::vector<Product>& products) const;
+  void expect_right_in_variants(Arithmetic arithmetic, const std::vector<Product>& products,
+                                Which which = Which::all) const;
 };
 
 /// Each product in each of the four layouts.

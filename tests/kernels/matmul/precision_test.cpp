@@ -1,7 +1,6 @@
 // What Precision::tf32 and Precision::split promise, measured against true f32 on the same device.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -41,9 +40,7 @@ class MatmulPrecision : public MatmulTest {
  protected:
   /// The default choice, which is "", and the variants that true f32 lacks.
   std::vector<std::string> choices(Arithmetic arithmetic) const {
-    const std::vector<std::string> of_full = matmul_variants(device(), Type::f32);
-    std::vector<std::string> names = variants(arithmetic, {});
-    std::erase_if(names, [&](const std::string& name) { return std::ranges::count(of_full, name) > 0; });
+    std::vector<std::string> names = own_variants(arithmetic, {});
     names.emplace(names.begin());
     return names;
   }
@@ -174,7 +171,7 @@ TEST_P(MatmulPrecision, SplitGivesWhatF32DoesForExtremeValues) {
   for (const Product& product : with_extremes({.m = 72, .n = 72, .k = extreme_k, .beta = 2}, 72, 72)) {
     if (products.size() < 24) products.push_back(product);
   }
-  expect_right_in_variants(split, products);
+  expect_right_in_variants(split, products, Which::own);
   for (const Product& product : products) EXPECT_TRUE(Trial(queue(), split, product).check());
 }
 

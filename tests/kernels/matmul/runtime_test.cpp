@@ -44,7 +44,7 @@ TEST_P(MatmulRuntime, GivesTheSameBitsOnEveryRun) {
     if (is_complex(arithmetic.type)) continue;
     const Product product{.m = 33, .n = 40, .k = 2100, .data = Data::uniform, .widens = true};
     const Trial trial{queue(), arithmetic, product};
-    for (const std::string& variant : variants(arithmetic, product)) {
+    for (const std::string& variant : own_variants(arithmetic, product)) {
       EXPECT_TRUE(trial.run(arithmetic.precision, variant) == trial.run(arithmetic.precision, variant))
           << to_string(arithmetic) << " " << variant;
     }
@@ -79,7 +79,7 @@ TEST_P(MatmulRuntime, IsRecordedAndReplayedOnNewData) {
     for (Product product : products) {
       std::vector<std::string> names{usual_variant()};
       if (!is_complex(arithmetic.type) && product.a.batch.rank() == 0) {
-        std::ranges::copy(variants(arithmetic, product), std::back_inserter(names));
+        std::ranges::copy(own_variants(arithmetic, product), std::back_inserter(names));
       }
       const Trial first{queue(), arithmetic, product};
       // The infinity sends a split product to another kernel, which the recording cannot have known.
@@ -118,7 +118,7 @@ TEST_P(MatmulRuntime, TakesModestWorkspaceForLargeProducts) {
     expect_modest_workspace(arithmetic, {1025, 1027}, {64, 1027, 129});
   }
   if (!has({Type::f32, Precision::split})) return;
-  for (const std::string& variant : variants({Type::f32, Precision::split}, {})) {
+  for (const std::string& variant : own_variants({Type::f32, Precision::split}, {})) {
     expect_modest_workspace({Type::f32, Precision::split}, {4095, 4093}, {4093, 513}, variant);
   }
 }

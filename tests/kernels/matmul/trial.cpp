@@ -167,7 +167,9 @@ Bytes Trial::run(Precision precision, const std::string& variant) const {
 
 reference::Errors Trial::measure(Precision precision, const std::string& variant) const {
   const Operand& c = operands_[2];
-  const Bytes period = reference::gather(run(precision, variant), size_of(c.array.type()),
+  reset();
+  multiply(queue_, precision, variant);
+  const Bytes period = reference::gather(download(c), size_of(c.array.type()),
                                          {c.period.shape, c.placement.strides, c.placement.offset});
   const reference::Matrices result{c.period.shape, reference::decode(c.array.type(), period)};
   reference::Errors errors = reference::errors_of(result, sums_, tolerance_);
@@ -203,10 +205,10 @@ testing::AssertionResult Trial::judge() const {
     return testing::AssertionFailure() << what << description();
   };
   const Operand& c = operands_[2];
-  Bytes image = download(c);
   for (const Operand& input : std::span{operands_}.first(product_.repeats ? 0 : 2)) {
     if (!are_equal(download(input), input.image)) return failure("an input's buffer was written");
   }
+  Bytes& image = download(c);
   // The bits may differ and still be right, in the sign of a zero or the payload of a NaN.
   if (are_equal(image, exact_image_)) return testing::AssertionSuccess();
 
@@ -242,10 +244,10 @@ void Trial::take_data_of(const Trial& other) {
   exact_image_ = other.exact_image_;
 }
 
-Bytes Trial::download(const Operand& operand) const {
-  Bytes image(operand.image.size());
-  queue_.download(operand.array.buffer(), image);
-  return image;
+Bytes& Trial::download(const Operand& operand) const {
+  downloaded_.resize(operand.image.size());
+  queue_.download(operand.array.buffer(), downloaded_);
+  return downloaded_;
 }
 
 std::string Trial::description() const {

@@ -40,7 +40,8 @@ class Trial {
     std::vector<std::byte> image;  ///< Of the buffer, before a product.
   };
 
-  [[nodiscard]] std::vector<std::byte> download(const Operand& operand) const;
+  /// Into `downloaded_`, since fresh memory for a large `c` costs more than the transfer.
+  std::vector<std::byte>& download(const Operand& operand) const;
   [[nodiscard]] std::string description() const;
 
   Queue queue_;
@@ -50,6 +51,7 @@ class Trial {
   reference::Sums sums_;
   reference::Tolerance tolerance_;
   std::vector<std::byte> exact_image_;  ///< Of c's buffer after a product of integers.
+  mutable std::vector<std::byte> downloaded_;
 };
 
 }  // namespace troika::test

@@ -154,8 +154,8 @@ class MatmulVariants : public MatmulTest {
   void expect_right_on_large_products(Arithmetic arithmetic) const {
     if (!has(arithmetic)) GTEST_SKIP() << "this device has no " << to_string(arithmetic);
     if (!is_real_gpu()) GTEST_SKIP() << "this device is not a GPU";
-    expect_right_in_variants(arithmetic, tiled_products(arithmetic, 1));
-    expect_right_in_variants(arithmetic, large_products(arithmetic));
+    expect_right_in_variants(arithmetic, tiled_products(arithmetic, 1), Which::own);
+    expect_right_in_variants(arithmetic, large_products(arithmetic), Which::own);
   }
 };
 
@@ -198,7 +198,7 @@ TEST_P(MatmulVariants, IsCleanUnderSanitizers) {
     if (is_complex(arithmetic.type)) continue;
     const Product aligned{72, 40, 136 + least_k(arithmetic)};
     const Product unaligned{.m = 17, .n = 33, .k = 601, .alpha = 2, .beta = 1, .widens = true};
-    expect_right_in_variants(arithmetic, {aligned, in_layout(unaligned, 3)});
+    expect_right_in_variants(arithmetic, {aligned, in_layout(unaligned, 3)}, Which::own);
   }
   if (is_imitated_gpu()) return;
   EXPECT_TRUE(Trial(queue(), {Type::c32}, {9, 10, 11, {}, {}, {}, {1, 2}, {2, 1}}).check());
