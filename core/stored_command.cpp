@@ -17,21 +17,24 @@ StoredCommand::StoredCommand(const backend::Command& command) : command_{command
   auto* call = std::get_if<backend::KernelCall>(&command_);
   if (call == nullptr) return;
 
-  argument_bytes_.assign(call->argument_bytes.begin(), call->argument_bytes.end());
+  const std::size_t count = call->arguments.size();
   std::size_t space = 0;
-  for (const std::size_t bytes : argument_bytes_) space += bytes + alignment_for(bytes);
-  values_.resize(space);
-  arguments_.reserve(argument_bytes_.size());
+  for (const std::size_t bytes : call->argument_bytes) space += bytes + alignment_for(bytes);
+  storage_ =
+      std::make_unique_for_overwrite<std::byte[]>(count * (sizeof(void*) + sizeof(std::size_t)) + space);
+  auto* const addresses = reinterpret_cast<const void**>(storage_.get());
+  auto* const sizes = reinterpret_cast<std::size_t*>(addresses + count);
 
-  void* next = values_.data();
-  for (const std::size_t bytes : argument_bytes_) {
+  void* next = sizes + count;
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::size_t bytes = sizes[index] = call->argument_bytes[index];
     std::align(alignment_for(bytes), bytes, next, space);
-    arguments_.push_back(std::memcpy(next, call->arguments[arguments_.size()], bytes));
+    addresses[index] = std::memcpy(next, call->arguments[index], bytes);
     next = static_cast<std::byte*>(next) + bytes;
     space -= bytes;
   }
-  call->arguments = arguments_;
-  call->argument_bytes = argument_bytes_;
+  call->arguments = {addresses, count};
+  call->argument_bytes = {sizes, count};
 }
 
 }  // namespace troika::detail

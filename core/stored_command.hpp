@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
+#include <memory>
 
 #include "core/backend.hpp"
 
@@ -21,9 +21,8 @@ class StoredCommand {
 
  private:
   backend::Command command_;
-  std::vector<std::byte> values_;
-  std::vector<const void*> arguments_;
-  std::vector<std::size_t> argument_bytes_;
+  /// The arguments' addresses, their sizes and their values, in one allocation since each launch pays for it.
+  std::unique_ptr<std::byte[]> storage_;
 };
 
 }  // namespace troika::detail

@@ -7,12 +7,25 @@
 namespace troika::kernels {
 namespace {
 
-/// Kernels are kept beside their programs, so that a warm launch costs one look-up.
+/// Kernels are kept beside their programs, so that a warm launch costs one look-up and no allocation.
 template <typename MakeSource>
-Kernel cached_kernel(const Device& device, const std::string& program_key, std::string_view name,
-                     const MakeSource& make_source) {
-  return *device.cached<Kernel>(fmt::format("{} {}", program_key, name), [&] {
-    return device.cached<Program>(program_key, [&] { return Program{device, make_source()}; })->kernel(name);
+Kernel cached_kernel(const Device& device, const DeviceCode& code, std::span<const Define> defines,
+                     std::string_view name, const MakeSource& make_source) {
+  fmt::memory_buffer key;
+  const auto add_word = [&](std::string_view word) {
+    key.append(word);
+    key.push_back(' ');
+  };
+  add_word(code.name);
+  for (const Define& define : defines) {
+    add_word(define.name);
+    add_word(fmt::format_int{define.value}.c_str());
+  }
+  const std::size_t program_key_size = key.size();
+  add_word(name);
+  return *device.cached<Kernel>({key.data(), key.size()}, [&] {
+    const auto make_program = [&] { return Program{device, make_source()}; };
+    return device.cached<Program>({key.data(), program_key_size}, make_program)->kernel(name);
   });
 }
 
@@ -28,16 +41,14 @@ std::string without_includes(std::string text) {
 }  // namespace
 
 Kernel cuda_kernel(const Device& device, const DeviceCode& code, std::string_view name) {
-  return cached_kernel(device, code.name, name, [&] {
+  return cached_kernel(device, code, {}, name, [&] {
     return ProgramSource{.cuda_binary = std::as_bytes(std::span{code.begin, code.end}), .name = code.name};
   });
 }
 
 Kernel opencl_kernel(const Device& device, const DeviceCode& code, std::string_view name,
                      const std::vector<Define>& defines) {
-  std::string key = code.name;
-  for (const Define& define : defines) key += fmt::format(" {}={}", define.name, define.value);
-  return cached_kernel(device, key, name, [&] {
+  return cached_kernel(device, code, defines, name, [&] {
     ProgramSource source{.opencl = without_includes({code.begin, code.end}),
                          .opencl_options = {"-cl-std=CL1.2"},
                          .name = code.name};
