@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -35,11 +36,14 @@ TensorMap::Descriptor CudaDevice::map_tensor(const Memory& memory, const Array& 
   std::array<cuuint64_t, max_rank> strides{};
   std::array<cuuint32_t, max_rank> box_extents{};
   std::array<cuuint32_t, max_rank> steps{};
+  // An axis of one index is never stepped along, and gets a stride that clears all the rest.
+  const cuuint64_t idle_stride =
+      std::min<cuuint64_t>(array.buffer().size() + 15, (cuuint64_t{1} << 40) - 1) / 16 * 16;
   for (int i = 0; i < array.rank(); ++i) {
     extents[i] = array.shape()[-1 - i];
     box_extents[i] = static_cast<cuuint32_t>(box[-1 - i]);
     steps[i] = 1;
-    if (i > 0) strides[i - 1] = extents[i] > 1 ? array.strides()[-1 - i] * element_bytes : 16;
+    if (i > 0) strides[i - 1] = extents[i] > 1 ? array.strides()[-1 - i] * element_bytes : idle_stride;
   }
 
   alignas(sizeof(CUtensorMap)) CUtensorMap map{};

@@ -1,7 +1,5 @@
 #include "kernels/matmul/cuda.hpp"
 
-#include <algorithm>
-
 #include "embedded/matmul/simt.cu.hpp"
 #include "embedded/matmul/slices.cu.hpp"
 #include "embedded/matmul/tensor_sm80.cu.hpp"
@@ -10,15 +8,13 @@
 namespace troika::kernels {
 namespace {
 
-/// A null pointer, in place of a flag's Buffer.
-constexpr std::uint64_t no_flag = 0;
-
-void launch_fma(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan, Argument wanted) {
+void launch_fma(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan,
+                const Condition& condition) {
   const MatmulJob job = job_of(problem, plan);
   launch_job(queue,
              cuda_kernel(queue.device(), embedded::matmul_simt_cu, cuda_kernel_name(*plan.variant, problem)),
              {.grid = {job.shares}, .block = {block_threads(*plan.variant)}}, job, problem, problem.a.buffer,
-             problem.b.buffer, problem.c.buffer, wanted);
+             problem.b.buffer, problem.c.buffer, condition.flag, condition.value);
 }
 
 void launch_mma(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
@@ -32,32 +28,47 @@ void launch_mma(const Queue& queue, const MatmulProblem& problem, const MatmulPl
              job, problem, problem.a.buffer, problem.b.buffer, problem.c.buffer);
 }
 
-/// Only the device learns whether the values can be split, so both products are queued, and a flag picks one.
-void multiply_split(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
-  const Buffer unfit = queue.scratch(sizeof(int));
-  queue.fill(unfit, 0);
-  launch_wgmma(queue, split_on_cuda(queue, problem, unfit), plan, unfit);
-  const auto largest_fma = std::ranges::find(cuda_variants().all, MatmulMethod::fma, &MatmulVariant::method);
-  launch_fma(queue, problem, {&*largest_fma, 1, problem.k}, unfit);
-}
-
-void multiply(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
+void multiply(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan,
+              const Condition& condition) {
   const MatmulVariant& variant = *plan.variant;
-  if (variant.method == MatmulMethod::fma) return launch_fma(queue, problem, plan, no_flag);
-  if (variant.precision == Precision::split) return multiply_split(queue, problem, plan);
+  if (variant.method == MatmulMethod::fma) return launch_fma(queue, problem, plan, condition);
+  if (variant.precision == Precision::split) return launch_wgmma(queue, problem, plan, condition);
   const MatmulProblem repacked = repack_on_cuda(queue, problem, variant);
   if (variant.method == MatmulMethod::mma) return launch_mma(queue, repacked, plan);
-  launch_wgmma(queue, repacked, plan, no_flag);
+  launch_wgmma(queue, repacked, plan, condition);
 }
 
-Kernel slices_kernel(const Device& device, Type type) {
-  return cuda_kernel(device, embedded::matmul_slices_cu, std::string{"add_slices_"}.append(name_of(type)));
+void run_if(const Condition& condition, const Queue& queue, const MatmulProblem& problem,
+            const MatmulPlan& plan) {
+  if (plan.slices == 1) return multiply(queue, problem, plan, condition);
+  const MatmulProblem sliced = sliced_problem(queue, problem, plan);
+  multiply(queue, sliced, plan, condition);
+  const std::string name = std::string{"add_slices_"}.append(name_of(problem.type));
+  add_slices(queue, cuda_kernel(queue.device(), embedded::matmul_slices_cu, name), problem, plan,
+             sliced.c.buffer, condition.flag, condition.value);
 }
 
-constexpr GpuMatmul on_cuda{cuda_variants, multiply, slices_kernel};
+/// Only the device learns whether the values can be split. So the true f32 product is queued too, and a flag
+/// picks one of them.
+void run_split(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
+  const Buffer unfit = queue.scratch(sizeof(int));
+  queue.fill(unfit, 0);
+  run_if({unfit, 0}, queue, split_on_cuda(queue, problem, unfit), plan);
+
+  MatmulProblem full = problem;
+  full.precision = Precision::full;
+  full.variant = {};
+  run_if({unfit, 1}, queue, full, plan_matmul(cuda_variants(), full, queue.device().info()));
+}
+
+void run_plan(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
+  if (plan.variant->precision == Precision::split) return run_split(queue, problem, plan);
+  constexpr std::uint64_t null_pointer = 0;
+  run_if({null_pointer, 0}, queue, problem, plan);
+}
 
 }  // namespace
 
-const MatmulVersion matmul_cuda = gpu_version<on_cuda>;
+const MatmulVersion matmul_cuda = gpu_version<cuda_variants, run_plan>;
 
 }  // namespace troika::kernels

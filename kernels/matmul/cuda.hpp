@@ -5,6 +5,12 @@
 
 namespace troika::kernels {
 
+/// A kernel's last two arguments. It does nothing unless the int in `flag` has this value, or `flag` is null.
+struct Condition {
+  Argument flag;
+  int value;
+};
+
 [[nodiscard]] const MatmulVariants& cuda_variants();
 
 /// The name of a variant's kernel for the problem's layouts.
@@ -18,7 +24,8 @@ namespace troika::kernels {
 [[nodiscard]] MatmulProblem split_on_cuda(const Queue& queue, const MatmulProblem& problem,
                                           const Buffer& unfit);
 
-/// For operands that are repacked or split as the plan needs. A split kernel does nothing if `unfit` is set.
-void launch_wgmma(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan, Argument unfit);
+/// For operands that are repacked or split as the plan needs.
+void launch_wgmma(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan,
+                  const Condition& condition);
 
 }  // namespace troika::kernels

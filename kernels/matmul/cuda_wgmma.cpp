@@ -43,7 +43,8 @@ std::optional<TensorMap> result_map(const MatmulProblem& problem, const MatmulPl
 
 }  // namespace
 
-void launch_wgmma(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan, Argument unfit) {
+void launch_wgmma(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan,
+                  const Condition& condition) {
   const MatmulVariant& variant = *plan.variant;
   const MatmulJob job = job_of(problem, plan);
   const TensorMap a = operand_map(left_lines(problem), variant.precision);
@@ -61,7 +62,7 @@ void launch_wgmma(const Queue& queue, const MatmulProblem& problem, const Matmul
   queue.launch(
       cuda_kernel(queue.device(), embedded::matmul_tensor_sm90_cu, cuda_kernel_name(variant, problem)),
       launch, a, b, c ? *c : a, job, static_cast<float>(problem.alpha), static_cast<float>(problem.beta),
-      c ? 1 : 0, problem.c.buffer, unfit);
+      c ? 1 : 0, problem.c.buffer, condition.flag, condition.value);
 }
 
 }  // namespace troika::kernels

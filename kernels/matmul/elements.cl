@@ -74,7 +74,7 @@ INLINE Output results_of(const struct MatmulJob* job, __global Element* c, long 
 
 // The new value of an entry or of four. OLD is not read where beta is 0.
 #define UPDATED(T, results, sum, OLD) \
-  ((results)->beta == 0 ? (results)->alpha * (sum) : fma((T)(results)->alpha, sum, (results)->beta * (OLD)))
+  ((results)->beta == 0 ? (results)->alpha * (sum) : fma((T)((results)->alpha), sum, (results)->beta * (OLD)))
 
 // Writes one entry, which must lie within the matrix.
 INLINE void write_result(const Output* results, long row, long column, Sum sum) {

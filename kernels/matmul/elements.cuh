@@ -91,6 +91,9 @@ __device__ void write_quad(const Results<Element>* results, int64_t row, int64_t
   }
 }
 
+/// Whether a kernel is to run, by the Condition in its last two arguments.
+__device__ inline bool holds(const int* flag, int value) { return flag == nullptr || *flag == value; }
+
 /// Expands KERNEL for each layout. A kernel's name ends in r or c for a row-major or column-major A, and the
 /// same for B.
 #define FOR_EACH_LAYOUT(KERNEL, ...)   \

@@ -20,46 +20,16 @@ std::int64_t tiles_down(const MatmulProblem& problem, const MatmulVariant& varia
   return divide_up(problem.m, std::int64_t{variant.rows} * variant.cluster);
 }
 
-/// Adds up the slices in `sums` into the problem's c.
-void add_slices(const GpuMatmul& gpu, const Queue& queue, const MatmulProblem& problem,
-                const MatmulPlan& plan, const Buffer& sums) {
-  const Kernel kernel = gpu.slices_kernel(queue.device(), problem.type);
-  const auto most_threads =
-      static_cast<unsigned>(std::min<int>(slice_threads, kernel.info().max_block_threads));
-  const std::int64_t threads = std::bit_floor(most_threads);
-  // A thread adds 4 to 8 slices, unless a block would then read less than a cache line of each.
-  const std::int64_t groups = std::clamp<std::int64_t>(
-      std::bit_floor(static_cast<std::uint64_t>(plan.slices / 4)), 1, std::max<std::int64_t>(threads / 8, 1));
-  const std::int64_t quads = problem.batch * problem.m * divide_up(problem.n, 4);
-  launch_job(queue, kernel,
-             {.grid = {divide_up(quads, threads / groups)}, .block = {threads / groups, groups}},
-             job_of(problem, plan), problem, quads, sums, problem.c.buffer);
-}
-
-void run_in_slices(const GpuMatmul& gpu, const Queue& queue, const MatmulProblem& problem,
-                   const MatmulPlan& plan) {
-  const std::int64_t pitch = round_up(problem.n, 4);
-  MatmulProblem sliced = problem;
-  sliced.result_type = sum_type(problem.type);
-  sliced.alpha = 1;
-  sliced.beta = 0;
-  sliced.c = {queue.scratch(problem.batch * plan.slices * problem.m * pitch * size_of(sliced.result_type)), 0,
-              pitch, 1, problem.m * pitch};
-  gpu.multiply(queue, sliced, plan);
-  add_slices(gpu, queue, problem, plan, sliced.c.buffer);
-}
-
-/// Cuts a product with too many tiles in two, along its batch, its rows or its columns. The cut keeps
-/// alignment.
-void run_in_halves(const GpuMatmul& gpu, const Queue& queue,
-                   const MatmulProblem& problem) {  // NOLINT(misc-no-recursion)
+/// Cuts a product along its batch, its rows or its columns. The cut keeps alignment.
+std::array<MatmulProblem, 2> halves_of(const MatmulProblem& problem) {
   MatmulProblem first = problem;
   MatmulProblem second = problem;
   if (problem.batch > 1) {
     first.batch /= 2;
     second.batch -= first.batch;
-    for (Matrices* matrices : {&second.a, &second.b, &second.c})
+    for (Matrices* matrices : {&second.a, &second.b, &second.c}) {
       matrices->offset += first.batch * matrices->batch_stride;
+    }
   } else if (problem.m > problem.n) {
     first.m = round_up(problem.m / 2, 256);
     second.m -= first.m;
@@ -69,21 +39,19 @@ void run_in_halves(const GpuMatmul& gpu, const Queue& queue,
     second.n -= first.n;
     for (Matrices* matrices : {&second.b, &second.c}) matrices->offset += first.n * matrices->column_stride;
   }
-  run_on_gpu(gpu, queue, first);
-  run_on_gpu(gpu, queue, second);
+  return {first, second};
 }
 
 }  // namespace
 
-void run_on_gpu(const GpuMatmul& gpu, const Queue& queue,
-                const MatmulProblem& problem) {  // NOLINT(misc-no-recursion)
-  const MatmulPlan plan = plan_matmul(gpu.variants(), problem, queue.device().info());
-  if (plan.slices > 1) return run_in_slices(gpu, queue, problem, plan);
-  if (problem.batch * tiles_down(problem, *plan.variant) * divide_up(problem.n, plan.variant->columns) >
-      most_shares) {
-    return run_in_halves(gpu, queue, problem);
-  }
-  gpu.multiply(queue, problem, plan);
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the tiles.
+void plan_and_run(const MatmulVariants& variants, PlanRunner run, const Queue& queue,
+                  const MatmulProblem& problem) {
+  const MatmulPlan plan = plan_matmul(variants, problem, queue.device().info());
+  const std::int64_t tiles =
+      problem.batch * tiles_down(problem, *plan.variant) * divide_up(problem.n, plan.variant->columns);
+  if (tiles <= most_shares) return run(queue, problem, plan);
+  for (const MatmulProblem& half : halves_of(problem)) plan_and_run(variants, run, queue, half);
 }
 
 MatmulJob job_of(const MatmulProblem& problem, const MatmulPlan& plan) {
@@ -141,6 +109,31 @@ std::size_t mma_shared_bytes(const MatmulVariant& variant, bool a_along_k, bool 
   const std::size_t element = size_of(variant.type);
   return variant.stages * (MMA_PANEL_BYTES(element, a_along_k, variant.rows, variant.depth) +
                            MMA_PANEL_BYTES(element, b_along_k, variant.columns, variant.depth));
+}
+
+MatmulProblem sliced_problem(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
+  const std::int64_t pitch = round_up(problem.n, 4);
+  MatmulProblem sliced = problem;
+  sliced.result_type = sum_type(problem.type);
+  sliced.alpha = 1;
+  sliced.beta = 0;
+  sliced.c = {queue.scratch(plan.slices * count_quads(problem) * 4 * size_of(sliced.result_type)), 0, pitch,
+              1, problem.m * pitch};
+  return sliced;
+}
+
+std::int64_t count_quads(const MatmulProblem& problem) {
+  return problem.batch * problem.m * divide_up(problem.n, 4);
+}
+
+Launch slices_launch(const Kernel& kernel, const MatmulProblem& problem, const MatmulPlan& plan) {
+  const auto power_of_two = [](std::int64_t most) -> std::int64_t {
+    return std::bit_floor(static_cast<unsigned>(std::max<std::int64_t>(most, 1)));
+  };
+  const std::int64_t threads = power_of_two(std::min<int>(slice_threads, kernel.info().max_block_threads));
+  // A thread adds 4 to 8 slices, unless a block would then read less than a cache line of each.
+  const std::int64_t groups = power_of_two(std::min(plan.slices / 4, threads / 8));
+  return {.grid = {divide_up(count_quads(problem), threads / groups)}, .block = {threads / groups, groups}};
 }
 
 }  // namespace troika::kernels

@@ -9,25 +9,20 @@
 
 namespace troika::kernels {
 
-/// What each of the two does in its own way.
-struct GpuMatmul {
-  const MatmulVariants& (*variants)();
-  /// Launches the plan's kernel, and first repacks any operand that needs it. `c` has a matrix for each
-  /// slice.
-  void (*multiply)(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan);
-  Kernel (*slices_kernel)(const Device& device, Type type);
-};
+using PlanRunner = void (*)(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan);
 
-void run_on_gpu(const GpuMatmul& gpu, const Queue& queue, const MatmulProblem& problem);
+/// Plans the product and runs it: whole, or in pieces if it has too many tiles for one launch.
+void plan_and_run(const MatmulVariants& variants, PlanRunner run, const Queue& queue,
+                  const MatmulProblem& problem);
 
-template <const GpuMatmul& gpu>
+template <const MatmulVariants& (*variants)(), PlanRunner run>
 inline constexpr MatmulVersion gpu_version{
-    [](const Queue& queue, const MatmulProblem& problem) { run_on_gpu(gpu, queue, problem); },
+    [](const Queue& queue, const MatmulProblem& problem) { plan_and_run(variants(), run, queue, problem); },
     [](const DeviceInfo& device, Type type, Precision precision) {
-      return gpu.variants().names(device, type, precision);
+      return variants().names(device, type, precision);
     },
     [](const DeviceInfo& device, Precision precision) {
-      return gpu.variants().has_precision(device, precision);
+      return variants().has_precision(device, precision);
     }};
 
 [[nodiscard]] MatmulJob job_of(const MatmulProblem& problem, const MatmulPlan& plan);
@@ -52,6 +47,22 @@ void launch_job(const Queue& queue, const Kernel& kernel, const Launch& launch, 
     return queue.launch(kernel, launch, job, problem.alpha, problem.beta, rest...);
   queue.launch(kernel, launch, job, static_cast<float>(problem.alpha), static_cast<float>(problem.beta),
                rest...);
+}
+
+/// The problem whose `c` is scratch memory for the bare sums, with a matrix for each slice.
+[[nodiscard]] MatmulProblem sliced_problem(const Queue& queue, const MatmulProblem& problem,
+                                           const MatmulPlan& plan);
+
+[[nodiscard]] std::int64_t count_quads(const MatmulProblem& problem);
+[[nodiscard]] Launch slices_launch(const Kernel& kernel, const MatmulProblem& problem,
+                                   const MatmulPlan& plan);
+
+/// Launches a kernel that adds up the slices in `sums` into the problem's c.
+template <typename... Rest>
+void add_slices(const Queue& queue, const Kernel& kernel, const MatmulProblem& problem,
+                const MatmulPlan& plan, const Buffer& sums, const Rest&... rest) {
+  launch_job(queue, kernel, slices_launch(kernel, problem, plan), job_of(problem, plan), problem,
+             count_quads(problem), sums, problem.c.buffer, rest...);
 }
 
 }  // namespace troika::kernels

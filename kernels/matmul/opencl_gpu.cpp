@@ -98,14 +98,18 @@ void multiply(const Queue& queue, const MatmulProblem& original, const MatmulPla
              problem.b.buffer, problem.c.buffer);
 }
 
-Kernel slices_kernel(const Device& device, Type type) {
-  return opencl_kernel(device, embedded::matmul_slices_gpu_cl, "add_slices", type_defines(type));
+void run_plan(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
+  if (plan.slices == 1) return multiply(queue, problem, plan);
+  const MatmulProblem sliced = sliced_problem(queue, problem, plan);
+  multiply(queue, sliced, plan);
+  add_slices(
+      queue,
+      opencl_kernel(queue.device(), embedded::matmul_slices_gpu_cl, "add_slices", type_defines(problem.type)),
+      problem, plan, sliced.c.buffer);
 }
-
-constexpr GpuMatmul on_opencl{variants, multiply, slices_kernel};
 
 }  // namespace
 
-const MatmulVersion matmul_opencl_gpu = gpu_version<on_opencl>;
+const MatmulVersion matmul_opencl_gpu = gpu_version<variants, run_plan>;
 
 }  // namespace troika::kernels

@@ -67,7 +67,6 @@ class Planner {
       if (cycles < best_.cycles) best_ = {{&variant, slices, depth}, cycles};
     };
     estimate(1, problem_->k, 0);
-    if (variant.precision == Precision::split) return;  // Its stand-in must be one launch.
 
     // The counts worth trying are those that just fill the device so many times.
     const double sum_bytes = entries_ * real(size_of(sum_type(problem_->type)));

@@ -131,6 +131,40 @@ __device__ void add_outer_product(Sum (&sums)[Rows][Columns], const Sum (&a)[Row
   }
 }
 
+/// Writes a patch whose 4x4 squares lie so many rows and columns apart.
+template <int RowsApart, int ColumnsApart, typename Element, typename Sum, int Rows, int Columns>
+__device__ void write_patch(const Results<Element>& results, int64_t row, int64_t column,
+                            Sum (&sums)[Rows][Columns]) {
+  const MatmulJob& job = *results.job;
+  const auto row_of = [](int i) { return i / 4 * RowsApart + i % 4; };
+  const bool is_plain = job.c.aligned != 0 && results.beta == 0 && !results.is_narrow();
+  if (is_plain && row + row_of(Rows - 1) < job.m && column + (Columns / 4 - 1) * ColumnsApart + 4 <= job.n) {
+    Sum* corner = results.template at<Sum>(row, column);
+#pragma unroll
+    for (int i = 0; i < Rows; ++i) {
+#pragma unroll
+      for (int j = 0; j < Columns; j += 4) {
+        Quad<Sum> quad;
+#pragma unroll
+        for (int x = 0; x < 4; ++x) quad.values[x] = results.alpha * sums[i][j + x];
+        *reinterpret_cast<Quad<Sum>*>(corner + row_of(i) * job.c.stride + j / 4 * ColumnsApart) = quad;
+      }
+    }
+    return;
+  }
+
+  // Unrolled for every case, this would be most of the kernel's size. Instead, rows move up to be written.
+#pragma unroll 1
+  for (int i = 0; i < Rows; ++i) {
+#pragma unroll
+    for (int j = 0; j < Columns; j += 4)
+      write_quad(&results, row + row_of(i), column + j / 4 * ColumnsApart, &sums[0][j]);
+#pragma unroll
+    for (int at = 0; at < (Rows - 1) * Columns; ++at)
+      sums[at / Columns][at % Columns] = sums[at / Columns + 1][at % Columns];
+  }
+}
+
 template <typename Element, int Rows, int Columns, int Depth, int PatchRows, int PatchColumns,
           bool AIsRowMajor, bool BIsRowMajor, typename Sum = SumOf<Element>>
 __device__ void multiply_tile(const MatmulJob& job, Sum alpha, Sum beta, const Element* __restrict__ a,
@@ -205,30 +239,22 @@ __device__ void multiply_tile(const MatmulJob& job, Sum alpha, Sum beta, const E
     multiply_panels();
   }
 
-  const Results results = results_of<Element>(&job, c, share.output, alpha, beta);
-#pragma unroll
-  for (int i = 0; i < PatchRows; ++i) {
-#pragma unroll
-    for (int j = 0; j < PatchColumns; j += 4) {
-      write_quad(&results, share.row + row + i / 4 * 4 * lane_rows + i % 4,
-                 share.column + column + j * lane_columns, &sums[i][j]);
-    }
-  }
+  write_patch<4 * lane_rows, 4 * lane_columns>(results_of<Element>(&job, c, share.output, alpha, beta),
+                                               share.row + row, share.column + column, sums);
 }
 
 }  // namespace
 
-// With `wanted`, the kernel runs only if an earlier one has set that flag.
-#define KERNEL(LAYOUT, A_ROW_MAJOR, B_ROW_MAJOR, TYPE, ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS, \
-               BLOCKS, ...)                                                                             \
-  extern "C" __global__ void __launch_bounds__(ROWS / PATCH_ROWS * (COLUMNS / PATCH_COLUMNS), BLOCKS)   \
-      fma_##TYPE##_##ROWS##x##COLUMNS##x##DEPTH##_##LAYOUT(                                             \
-          const __grid_constant__ MatmulJob job, SumOf<TYPE> alpha, SumOf<TYPE> beta,                   \
-          const TYPE* __restrict__ a, const TYPE* __restrict__ b, void* __restrict__ c,                 \
-          const int* __restrict__ wanted) {                                                             \
-    if (wanted != nullptr && *wanted == 0) return;                                                      \
-    multiply_tile<TYPE, ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS, A_ROW_MAJOR, B_ROW_MAJOR>(     \
-        job, alpha, beta, a, b, c);                                                                     \
+#define KERNEL(LAYOUT, A_ROW_MAJOR, B_ROW_MAJOR, TYPE, ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS,  \
+               BLOCKS, ...)                                                                              \
+  extern "C" __global__ void __launch_bounds__(ROWS / PATCH_ROWS * (COLUMNS / PATCH_COLUMNS), BLOCKS)    \
+      fma_##TYPE##_##ROWS##x##COLUMNS##x##DEPTH##_##LAYOUT(                                              \
+          const __grid_constant__ MatmulJob job, SumOf<TYPE> alpha, SumOf<TYPE> beta,                    \
+          const TYPE* __restrict__ a, const TYPE* __restrict__ b, void* __restrict__ c, const int* flag, \
+          int value) {                                                                                   \
+    if (!holds(flag, value)) return;                                                                     \
+    multiply_tile<TYPE, ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS, A_ROW_MAJOR, B_ROW_MAJOR>(      \
+        job, alpha, beta, a, b, c);                                                                      \
   }
 #define KERNELS(...) FOR_EACH_LAYOUT(KERNEL, __VA_ARGS__)
 TROIKA_FMA_TILES(KERNELS)

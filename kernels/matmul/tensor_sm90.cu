@@ -239,14 +239,13 @@ struct Tiles {
 
 }  // namespace
 
-// With `unwanted`, the kernel does not run if an earlier one has set that flag.
 #define KERNEL(LAYOUT, A_ROW_MAJOR, B_ROW_MAJOR, TYPE, PRECISION, ROWS, COLUMNS, STAGES, STAGING_BOXES, ...) \
   extern "C" __global__ void __launch_bounds__(block_threads(ROWS), 1)                                       \
       wgmma_##TYPE##_##PRECISION##_##ROWS##x##COLUMNS##_##STAGES##_##LAYOUT(                                 \
           const __grid_constant__ CUtensorMap a, const __grid_constant__ CUtensorMap b,                      \
           const __grid_constant__ CUtensorMap c_map, const __grid_constant__ MatmulJob job, float alpha,     \
-          float beta, int has_c_map, void* c, const int* unwanted) {                                         \
-    if (PRECISION == split && *unwanted != 0) return;                                                        \
+          float beta, int has_c_map, void* c, const int* flag, int value) {                                  \
+    if (PRECISION == split && !holds(flag, value)) return;                                                   \
     Tiles<TYPE, PRECISION, ROWS, COLUMNS, STAGES, STAGING_BOXES, A_ROW_MAJOR, B_ROW_MAJOR>::run(             \
         job, alpha, beta, a, b, has_c_map != 0 ? &c_map : nullptr, c);                                       \
   }
