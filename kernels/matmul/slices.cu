@@ -41,11 +41,11 @@ __device__ void add_slices(const MatmulJob& job, Sum alpha, Sum beta, int64_t qu
 
 }  // namespace
 
-#define KERNEL(TYPE)                                                                                         \
-  extern "C" __global__ void __launch_bounds__(slice_threads)                                                \
-      add_slices_##TYPE(const __grid_constant__ MatmulJob job, SumOf<TYPE> alpha, SumOf<TYPE> beta,          \
-                        int64_t quads, const Quad<SumOf<TYPE>>* __restrict__ slices, void* __restrict__ c) { \
-    if (holds(flag, value)) add_slices<TYPE>(job, alpha, beta, quads, slices, c);                            \
+#define KERNEL(TYPE)                                                                                    \
+  extern "C" __global__ void __launch_bounds__(slice_threads) add_slices_##TYPE(                        \
+      const __grid_constant__ MatmulJob job, SumOf<TYPE> alpha, SumOf<TYPE> beta, int64_t quads,        \
+      const Quad<SumOf<TYPE>>* __restrict__ slices, void* __restrict__ c, const int* flag, int value) { \
+    if (holds(flag, value)) add_slices<TYPE>(job, alpha, beta, quads, slices, c);                       \
   }
 KERNEL(f16)
 KERNEL(bf16)
