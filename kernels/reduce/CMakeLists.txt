@@ -1,4 +1,4 @@
-target_sources(troika PRIVATE reduce.cpp)
+target_sources(troika PRIVATE layout.cpp reduce.cpp)
 
 # GPUs
 target_sources(troika PRIVATE cuda.cpp gpu.cpp opencl_gpu.cpp)

@@ -1,15 +1,15 @@
 #include "troika/reduce.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <numeric>
-#include <vector>
+#include <array>
+#include <limits>
 
 #include "kernels/common/checks.hpp"
-#include "kernels/common/staging.hpp"
 #include "kernels/common/version.hpp"
-#include "kernels/reduce/problem.hpp"
+#include "kernels/reduce/layout.hpp"
 #include "troika/copy.hpp"
 #include "troika/trace.hpp"
 
@@ -19,39 +19,166 @@ namespace {
 
 constexpr Versions<ReduceProblem> run{reduce_cuda, reduce_opencl_gpu, reduce_opencl_cpu, reduce_cpu};
 
-/// The same elements in the order of their addresses, so that a transposed or flipped array needs no copy.
-Array in_memory_order(Array array) {
-  if (array.is_contiguous()) return array;
-  for (int axis = 0; axis < array.rank(); ++axis) {
-    if (array.strides()[axis] < 0) array = array.flipped(axis);
+constexpr std::array<std::string_view, 8> op_names{"sum",      "min",    "max",    "mean",
+                                                   "variance", "argmin", "argmax", "norm"};
+
+/// Whether the result is one of the values, or its index.
+bool selects(ReduceOp op) {
+  return op == ReduceOp::min || op == ReduceOp::max || op == ReduceOp::argmin || op == ReduceOp::argmax;
+}
+
+Type widened_integer(Type type) {
+  const bool is_signed = type == Type::i8 || type == Type::i16 || type == Type::i32 || type == Type::i64;
+  return is_signed ? Type::i64 : Type::u64;
+}
+
+Type arithmetic_type(Type input, ReduceOp op, Type output) {
+  if (!is_integer(input)) return size_of(input) == 2 ? Type::f32 : input;
+  if (op == ReduceOp::sum || selects(op)) return widened_integer(input);
+  return output == Type::f32 && size_of(input) <= 2 ? Type::f32 : Type::f64;
+}
+
+/// `axis`, counted from the first.
+std::optional<int> checked_axis(std::string_view operation, const Shape& shape, std::optional<int> axis) {
+  if (!axis) return axis;
+  if (*axis < -shape.rank() || *axis >= shape.rank()) {
+    throw Error{ErrorCode::invalid_argument,
+                fmt::format("{}: axis {} is out of range for shape {}", operation, *axis, to_string(shape))};
   }
-  std::vector<int> order(array.rank());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, std::greater{}, [&](int axis) { return array.strides()[axis]; });
-  return array.permuted(order);
+  return *axis < 0 ? *axis + shape.rank() : *axis;
+}
+
+void check_output(const Checks& check, const ReduceProblem& problem, std::optional<int> axis) {
+  const Array& output = problem.output;
+  check.on_device("output", output);
+  const Type type = reduce_type(problem.input.type(), problem.op);
+  const bool may_be_f32 = !is_integer(type) && !is_complex(type) && type != Type::f32;
+  if (output.type() != type && !(may_be_f32 && output.type() == Type::f32)) {
+    check.refuse(fmt::format("output is {}, but the {} of {} is {}{}", name_of(output.type()),
+                             problem.other ? "dot product" : name_of(problem.op),
+                             name_of(problem.input.type()), name_of(type), may_be_f32 ? " or f32" : ""),
+                 ErrorCode::unsupported);
+  }
+  if (!axis) {
+    if (output.size() == 1) return;
+    check.refuse(fmt::format("output has shape {}, but the result is one value", to_string(output.shape())));
+  }
+  const Shape shape = reduce_shape(problem.input.shape(), axis);
+  const bool keeps_axis = output.rank() == problem.input.rank() && output.shape()[*axis] == 1 &&
+                          reduce_shape(output.shape(), axis) == shape;
+  if (!keeps_axis) check.has_shape("output", output, shape);
+  check.writable("output", output);
+}
+
+void reduce_nothing(const Checks& check, const Queue& queue, const ReduceProblem& problem) {
+  if (selects(problem.op)) check.refuse("an empty array or axis has no minimum or maximum");
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+  if (problem.op == ReduceOp::sum || problem.op == ReduceOp::norm) {
+    fill(queue, 0, problem.output);
+  } else {
+    fill(queue, std::complex{nan, is_complex(problem.output.type()) ? nan : 0}, problem.output);
+  }
+}
+
+/// Completes and runs a problem whose operands have been checked.
+void solve(const Checks& check, const Queue& queue, ReduceProblem problem, std::optional<int> axis,
+           int ddof) {
+  check_output(check, problem, axis);
+  const Array& input = problem.input;
+  problem.arithmetic = arithmetic_type(input.type(), problem.op, problem.output.type());
+  if ((problem.arithmetic == Type::f64 || problem.arithmetic == Type::c64) &&
+      !queue.device().info().has_f64) {
+    const bool f32_would_do = arithmetic_type(input.type(), problem.op, Type::f32) == Type::f32;
+    check.refuse(fmt::format("this needs f64 arithmetic, which {} lacks; {}", queue.device().info().id,
+                             f32_would_do ? "make the output f32" : "use f32 data or another device"),
+                 ErrorCode::unsupported);
+  }
+  const std::int64_t count = axis ? input.shape()[*axis] : input.size();
+  if (count == 0) return reduce_nothing(check, queue, problem);
+  if (problem.output.size() == 0) return;
+  problem.divisor = std::max<std::int64_t>(count - ddof, 0);
+
+  std::optional<Array> overlapping;
+  if (problem.output.size() > 1 && (may_overlap(problem.output, input) ||
+                                    (problem.other && may_overlap(problem.output, *problem.other)))) {
+    overlapping = problem.output;
+    problem.output = queue.scratch(overlapping->type(), overlapping->shape());
+  }
+  problem.layout = lay_out(problem, axis);
+  run(queue, problem);
+  if (overlapping) copy(queue, problem.output, *overlapping);
 }
 
 }  // namespace
 }  // namespace kernels
 
+std::string_view name_of(ReduceOp op) {
+  if (op < ReduceOp::sum || op > ReduceOp::norm) {
+    throw Error{ErrorCode::invalid_argument,
+                fmt::format("reduce: op {} is not a ReduceOp", static_cast<int>(op))};
+  }
+  return kernels::op_names[static_cast<int>(op)];
+}
+
+ReduceOp parse_reduce_op(std::string_view name) {
+  const auto* found = std::ranges::find(kernels::op_names, name);
+  if (found == kernels::op_names.end()) {
+    throw Error{ErrorCode::invalid_argument, fmt::format("unknown reduction '{}'; use one of {}", name,
+                                                         fmt::join(kernels::op_names, ", "))};
+  }
+  return static_cast<ReduceOp>(found - kernels::op_names.begin());
+}
+
+Shape reduce_shape(const Shape& shape, std::optional<int> axis) {
+  axis = kernels::checked_axis("reduce_shape", shape, axis);
+  if (!axis) return {};
+  std::array<std::int64_t, max_rank> kept{};
+  std::copy(shape.begin() + *axis + 1, shape.end(), std::copy_n(shape.begin(), *axis, kept.begin()));
+  return Shape{std::span{kept}.first(shape.rank() - 1)};
+}
+
+Type reduce_type(Type input, ReduceOp op) {
+  const std::string_view name = name_of(op);
+  if (is_complex(input) && op != ReduceOp::sum && op != ReduceOp::mean) {
+    throw Error{ErrorCode::unsupported,
+                fmt::format("reduce: {} needs real input, but it is {}; complex numbers "
+                            "have a sum, a mean and a dot product",
+                            name, name_of(input))};
+  }
+  if (op == ReduceOp::argmin || op == ReduceOp::argmax) return Type::i64;
+  if (!is_integer(input) || kernels::selects(op)) return input;
+  return op == ReduceOp::sum ? kernels::widened_integer(input) : Type::f64;
+}
+
+Type dot_type(Type input) { return reduce_type(input, ReduceOp::sum); }
+
 void reduce(const Queue& queue, const Array& input, const Array& output, const ReduceOptions& options) {
   const TraceRange range{queue, "reduce"};
   const kernels::Checks check{"reduce", queue};
-  check.input("input", input, Type::f32);
-  check.input("output", output, Type::f32);
-  if (output.size() != 1) {
-    check.refuse(fmt::format("output has shape {}, but the result is one value", to_string(output.shape())));
+  check.on_device("input", input);
+  const int ddof = options.op == ReduceOp::variance ? options.ddof : 0;
+  if (ddof < 0) check.refuse(fmt::format("ddof is {}, but it cannot be negative", ddof));
+  kernels::solve(check, queue, {.input = input, .output = output, .op = options.op},
+                 kernels::checked_axis("reduce", input.shape(), options.axis), ddof);
+}
+
+void dot(const Queue& queue, const Array& a, const Array& b, const Array& output, const DotOptions& options) {
+  const TraceRange range{queue, "dot"};
+  const kernels::Checks check{"dot", queue};
+  check.on_device("a", a);
+  check.on_device("b", b);
+  if (a.type() != b.type()) {
+    check.refuse(fmt::format("a is {}, but b is {}; convert one with troika::copy", name_of(a.type()),
+                             name_of(b.type())));
   }
-  if (options.op < ReduceOp::sum || options.op > ReduceOp::max) {
-    check.refuse(fmt::format("op {} is not a ReduceOp", static_cast<int>(options.op)));
+  if (a.shape() != b.shape()) {
+    check.refuse(fmt::format("a has shape {}, but b has shape {}; broadcast_to can make them equal",
+                             to_string(a.shape()), to_string(b.shape())));
   }
-  if (input.size() == 0) {
-    if (options.op != ReduceOp::sum) check.refuse("an empty array has no minimum or maximum");
-    fill(queue, 0, output);
-    return;
-  }
-  const Array values = kernels::contiguous(queue, kernels::in_memory_order(input));
-  kernels::run(queue, {values.reshaped({input.size()}), output, options.op});
+  const bool conjugate = options.conjugate && is_complex(a.type());
+  kernels::solve(check, queue,
+                 {.input = a, .output = output, .op = ReduceOp::sum, .other = b, .conjugate = conjugate},
+                 kernels::checked_axis("dot", a.shape(), options.axis), 0);
 }
 
 }  // namespace troika
