@@ -22,9 +22,12 @@ struct ConvolveOptions {
   bool correlate = false;   ///< Leaves the filter unflipped, as scipy.ndimage.correlate does.
 };
 
-/// scipy.ndimage.convolve of an f32 image, (rows, columns) or (rows, columns, channels), each channel on its
-/// own. The filter may be of any size, larger than the image too. `output` is f32 of the same shape.
-/// Any views will do, and `output` may overlap `image`.
+/// scipy.ndimage.convolve of each channel of `image`, which is (rows, columns), (rows, columns, channels) or
+/// (batch, rows, columns, channels), of u8, u16, f32 or f64. The filter may be of any size, larger than the
+/// image too. Sums are f32, or f64 for an f64 image.
+///
+/// `output` has the same shape and type; integers are rounded to nearest even and saturated. It may also be
+/// f32 for an integer image. Any views will do, and `output` may overlap `image`.
 TROIKA_API void convolve(const Queue& queue, const Array& image, const Filter& filter, const Array& output,
                          const ConvolveOptions& options = {});
 

@@ -1,4 +1,4 @@
-target_sources(troika PRIVATE convolve.cpp filter.cpp)
+target_sources(troika PRIVATE convolve.cpp factors.cpp filter.cpp taps.cpp)
 
 # GPUs
 target_sources(troika PRIVATE cuda.cpp gpu.cpp opencl_gpu.cpp)

@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <array>
 
 #include "kernels/common/checks.hpp"
 #include "kernels/common/staging.hpp"
 #include "kernels/common/version.hpp"
 #include "kernels/convolve/border.h"
-#include "kernels/convolve/filter_state.hpp"
 #include "kernels/convolve/problem.hpp"
+#include "kernels/convolve/taps.hpp"
 #include "troika/copy.hpp"
 #include "troika/trace.hpp"
 
@@ -24,22 +24,47 @@ static_assert(Border{border_reflect} == Border::reflect && Border{border_constan
 constexpr Versions<ConvolveProblem> run{convolve_cuda, convolve_opencl_gpu, convolve_opencl_cpu,
                                         convolve_cpu};
 
-std::shared_ptr<const Taps> taps_of(const Checks& check, const Device& device, const Filter& filter,
-                                    bool correlate) {
-  return device.cached<Taps>(fmt::format("{} {}", detail::FilterState::of(filter).serial, correlate), [&] {
-    std::vector<float> taps;
-    taps.reserve(filter.weights().size());
-    for (const double weight : filter.weights()) taps.push_back(check.real_f32("a weight", weight));
-    if (!correlate) std::ranges::reverse(taps);
-    // SciPy anchors a filter at side / 2, which flipping moves if the side is even.
-    const auto before = [&](std::int64_t side) { return correlate ? side / 2 : (side - 1) / 2; };
-    const Shape& shape = filter.shape();
-    return Taps{taps, Buffer{device, taps}, shape[0], shape[1], before(shape[0]), before(shape[1])};
-  });
+void check_types(const Checks& check, const DeviceInfo& device, Type image, Type output) {
+  const bool integer = image == Type::u8 || image == Type::u16;
+  if (!integer && image != Type::f32 && image != Type::f64) {
+    check.refuse(
+        fmt::format("image is {}, but only u8, u16, f32 and f64 are supported; convert it with troika::copy",
+                    name_of(image)),
+        ErrorCode::unsupported);
+  }
+  if (output != image && (!integer || output != Type::f32)) {
+    check.refuse(fmt::format("output is {0}, but an image of {1} gives {1}{2}; convert it with troika::copy",
+                             name_of(output), name_of(image), integer ? " or f32" : ""),
+                 ErrorCode::unsupported);
+  }
+  if (image == Type::f64 && !device.has_f64) {
+    check.refuse(fmt::format("f64 needs f64 arithmetic, which {} ({}) does not have", device.id, device.name),
+                 ErrorCode::unsupported);
+  }
 }
 
-bool has_dense_rows(const Array& image) {
-  return image.selected(0, 0).is_contiguous() && image.strides()[0] > 0;
+/// As (batch, rows, columns, channels). An axis of one gets the stride that it would have if packed.
+Array as_batch(const Array& array) {
+  std::array<std::int64_t, 4> shape{1, 1, 1, 1};
+  std::array<std::int64_t, 4> strides{1, 1, 1, 1};
+  const int first = array.rank() == 4 ? 0 : 1;
+  for (int axis = 0; axis < array.rank(); ++axis) {
+    shape.at(first + axis) = array.shape()[axis];
+    strides.at(first + axis) = array.strides()[axis];
+  }
+  for (int axis = 3; axis >= 0; --axis) {
+    if (shape.at(axis) == 1) strides.at(axis) = axis == 3 ? 1 : shape.at(axis + 1) * strides.at(axis + 1);
+  }
+  return {array.buffer(),
+          array.type(),
+          {shape[0], shape[1], shape[2], shape[3]},
+          {strides[0], strides[1], strides[2], strides[3]},
+          array.offset()};
+}
+
+bool kernels_can_reach(const Array& batch) {
+  const Strides& strides = batch.strides();
+  return strides[1] > 0 && strides[2] >= batch.shape()[3] && strides[3] == 1;
 }
 
 }  // namespace
@@ -49,27 +74,34 @@ void convolve(const Queue& queue, const Array& image, const Filter& filter, cons
               const ConvolveOptions& options) {
   const TraceRange range{queue, "convolve"};
   const kernels::Checks check{"convolve", queue};
-  check.input("image", image, Type::f32);
-  if (image.rank() != 2 && image.rank() != 3) {
-    check.refuse(fmt::format("image has shape {}, but needs (rows, columns) or (rows, columns, channels)",
-                             to_string(image.shape())));
+  check.on_device("image", image);
+  check.on_device("output", output);
+  kernels::check_types(check, queue.device().info(), image.type(), output.type());
+  if (image.rank() < 2 || image.rank() > 4) {
+    check.refuse(
+        fmt::format("image has shape {}, but needs (rows, columns), (rows, columns, channels) or "
+                    "(batch, rows, columns, channels)",
+                    to_string(image.shape())));
   }
-  check.output("output", output, Type::f32, image.shape());
+  check.has_shape("output", output, image.shape());
+  check.writable("output", output);
   if (options.border < Border::reflect || options.border > Border::wrap) {
     check.refuse(fmt::format("border {} is not a Border", static_cast<int>(options.border)));
   }
-  const float border_value = check.real_f32("border_value", options.border_value);
+  const Type sum_type = image.type() == Type::f64 ? Type::f64 : Type::f32;
+  const double border_value = sum_type == Type::f64 ? check.real_f64("border_value", options.border_value)
+                                                    : check.real_f32("border_value", options.border_value);
   if (image.size() == 0) return;
 
-  const Shape shape{image.shape()[0], image.shape()[1], image.rank() == 3 ? image.shape()[2] : 1};
-  const Array source = image.reshaped(shape);
-  const Array target = output.reshaped(shape);
-  const bool source_fits = kernels::has_dense_rows(source);
-  const bool target_fits = kernels::has_dense_rows(target) && !(source_fits && may_overlap(source, target));
+  const auto taps = kernels::taps_of(check, queue.device(), filter, sum_type, options.correlate);
+  const Array source = kernels::as_batch(image);
+  const Array target = kernels::as_batch(output);
+  const bool source_fits = kernels::kernels_can_reach(source);
+  const bool target_fits =
+      kernels::kernels_can_reach(target) && !(source_fits && may_overlap(source, target));
   const kernels::ConvolveProblem problem{source_fits ? source : kernels::packed_copy(queue, source),
-                                         target_fits ? target : queue.scratch(Type::f32, shape),
-                                         kernels::taps_of(check, queue.device(), filter, options.correlate),
-                                         options.border, border_value};
+                                         target_fits ? target : queue.scratch(target.type(), target.shape()),
+                                         taps, options.border, border_value};
   kernels::run(queue, problem);
   if (!target_fits) copy(queue, problem.output, target);
 }

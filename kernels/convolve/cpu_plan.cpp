@@ -20,7 +20,7 @@ constexpr std::size_t min_streamed_bytes = 8 << 20;
 bool should_stream(const Array& output) {
   return output.size_bytes() >= min_streamed_bytes &&
          starts_aligned(output, cache_line_floats * sizeof(float)) &&
-         output.strides()[0] % cache_line_floats == 0;
+         output.strides()[1] % cache_line_floats == 0;
 }
 
 }  // namespace
@@ -29,8 +29,8 @@ void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const
   const DeviceInfo& device = queue.device().info();
   const Taps& taps = *problem.taps;
   const Shape& shape = problem.image.shape();
-  const std::int64_t channels = shape[2];
-  const std::int64_t row_floats = shape[1] * channels;
+  const std::int64_t channels = shape[3];
+  const std::int64_t row_floats = shape[2] * channels;
   const auto ring_floats =
       static_cast<std::int64_t>(std::min(max_ring_bytes, device.max_shared_bytes) / sizeof(float));
 
@@ -38,7 +38,7 @@ void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const
   const std::int64_t widest = std::min(max_band_width, ring_floats / (2 * (1 + extra_lines)));
   const std::int64_t band_width = round_up(divide_up(row_floats, divide_up(row_floats, widest)), step_width);
   const std::int64_t across = divide_up(row_floats, band_width);
-  const std::int64_t fair_height = shape[0] * across / (bands_per_thread * device.units);
+  const std::int64_t fair_height = shape[1] * across / (bands_per_thread * device.units);
   const std::int64_t band_height =
       round_up(std::clamp(fair_height, min_band_height, max_band_height), step_rows);
 
@@ -49,17 +49,17 @@ void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const
   const std::int64_t rows =
       columns < taps.columns ? 1 : std::min(taps.rows, ring_floats / pitch - extra_lines);
 
-  const Launch launch{.grid = {across * divide_up(shape[0], band_height)},
+  const Launch launch{.grid = {across * divide_up(shape[1], band_height)},
                       .shared_bytes = (rows + extra_lines) * pitch * sizeof(float)};
   const bool stream = rows == taps.rows && columns == taps.columns && should_stream(problem.output);
   for (std::int64_t j = 0; j < taps.rows; j += rows) {
     for (std::int64_t i = 0; i < taps.columns; i += columns) {
       const ConvolveBands bands{.image_offset = problem.image.offset(),
-                                .image_stride = problem.image.strides()[0],
+                                .image_stride = problem.image.strides()[1],
                                 .output_offset = problem.output.offset(),
-                                .output_stride = problem.output.strides()[0],
-                                .height = shape[0],
-                                .width = shape[1],
+                                .output_stride = problem.output.strides()[1],
+                                .height = shape[1],
+                                .width = shape[2],
                                 .channels = channels,
                                 .bands_across = across,
                                 .first_tap = j * taps.columns + i,
@@ -71,7 +71,7 @@ void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const
                                 .band_width = static_cast<std::int32_t>(band_width),
                                 .pitch = static_cast<std::int32_t>(pitch),
                                 .border = static_cast<std::int32_t>(problem.border),
-                                .border_value = problem.border_value,
+                                .border_value = static_cast<float>(problem.border_value),
                                 .resume = j > 0 || i > 0,
                                 .stream = stream};
       queue.launch(kernel, launch, problem.image.buffer(), problem.output.buffer(), taps.device, bands);

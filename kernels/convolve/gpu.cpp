@@ -15,20 +15,20 @@ constexpr std::size_t max_strip_shared_bytes = 46 << 10;
 /// A chunk this wide still has a few rows in the 32 KiB that OpenCL promises.
 constexpr std::int64_t max_chunk_columns = 96;
 
-bool has_aligned_rows(const Array& image) { return starts_aligned(image, 16) && image.strides()[0] % 4 == 0; }
+bool has_aligned_rows(const Array& image) { return starts_aligned(image, 16) && image.strides()[1] % 4 == 0; }
 
 ConvolveJob job_of(const ConvolveProblem& problem) {
   const Array& image = problem.image;
   return {.image_offset = image.offset(),
-          .image_stride = image.strides()[0],
+          .image_stride = image.strides()[1],
           .output_offset = problem.output.offset(),
-          .output_stride = problem.output.strides()[0],
-          .height = image.shape()[0],
-          .width = image.shape()[1],
-          .channels = image.shape()[2],
+          .output_stride = problem.output.strides()[1],
+          .height = image.shape()[1],
+          .width = image.shape()[2],
+          .channels = image.shape()[3],
           .aligned = has_aligned_rows(image) && has_aligned_rows(problem.output),
           .border = static_cast<std::int32_t>(problem.border),
-          .border_value = problem.border_value};
+          .border_value = static_cast<float>(problem.border_value)};
 }
 
 Dim3 grid_of(const ConvolveJob& job) {
@@ -76,7 +76,7 @@ bool suits_window(const ConvolveProblem& problem) {
     return size > window_rows + window_max_side && size < INT32_MAX / 4;
   };
   return problem.taps->columns == side && side % 2 == 1 && side >= 3 && side <= window_max_side &&
-         shape[2] == 1 && folds(shape[0]) && folds(shape[1]);
+         shape[3] == 1 && folds(shape[1]) && folds(shape[2]);
 }
 
 void launch_window(const Queue& queue, const Kernel& kernel, const ConvolveProblem& problem) {

@@ -9,25 +9,32 @@
 
 namespace troika::kernels {
 
-/// A filter as kernels apply it: f32, row-major, and already flipped if this is a convolution.
+/// A filter as kernels apply it: in the type of the sums, and already flipped if this is a convolution.
 struct Taps {
-  std::vector<float> host;
-  Buffer device;  ///< The same values.
+  /// Row-major. If `separable`, instead the `columns` weights along a row and then the `rows` weights down a
+  /// column, and taps(j, i) is the product of one of each.
+  std::vector<double> host;
+  Buffer device;  ///< The same values, as f64 for an f64 image and otherwise as f32.
   std::int64_t rows;
   std::int64_t columns;
   std::int64_t above;  ///< Rows of the filter above the output pixel.
   std::int64_t left;   ///< Columns of the filter to its left.
+  bool separable;      ///< Never with a single row or column. Sides may run to thousands.
 };
 
-/// output(y, x, c) = the sum over (j, i), in that order, of taps(j, i) * image(y + j - above, x + i - left,
-/// c). Both arrays are f32 of shape (rows, columns, channels), not empty, and do not overlap. Each row is
-/// dense; rows may lie at any offset and any positive stride.
+/// output(n, y, x, c) = the sum over (j, i) of taps(j, i) * image(n, y + j - above, x + i - left, c). Outside
+/// the image, Border::constant gives `border_value` as it is, not rounded to the image's type.
+///
+/// Both arrays have shape (batch, rows, columns, channels), are not empty, and do not overlap. Their strides
+/// are each one's own: any for the batch, positive for rows, at least `channels` for columns, 1 for channels.
+/// The image is u8, u16, f32 or f64. The output has the same type, or is f32 for an integer image. An integer
+/// output is rounded to nearest even and saturated, and is 0 for a NaN.
 struct ConvolveProblem {
   Array image;
   Array output;
   std::shared_ptr<const Taps> taps;
   Border border;
-  float border_value;
+  double border_value;  ///< Exact in the type of the sums.
 };
 
 void convolve_cuda(const Queue& queue, const ConvolveProblem& problem);
