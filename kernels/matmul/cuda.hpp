@@ -13,6 +13,8 @@ struct Condition {
 
 [[nodiscard]] const MatmulVariants& cuda_variants();
 
+[[nodiscard]] std::size_t ring_shared_bytes(const MatmulVariant& variant);
+
 /// The name of a variant's kernel for the problem's layouts.
 [[nodiscard]] std::string cuda_kernel_name(const MatmulVariant& variant, const MatmulProblem& problem);
 

@@ -111,6 +111,10 @@ std::size_t mma_shared_bytes(const MatmulVariant& variant, bool a_along_k, bool 
                            MMA_PANEL_BYTES(element, b_along_k, variant.columns, variant.depth));
 }
 
+std::size_t mma_shared_bytes(const MatmulVariant& variant) {
+  return std::max(mma_shared_bytes(variant, true, true), mma_shared_bytes(variant, false, false));
+}
+
 MatmulProblem sliced_problem(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
   const std::int64_t pitch = round_up(problem.n, 4);
   MatmulProblem sliced = problem;

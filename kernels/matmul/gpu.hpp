@@ -33,11 +33,13 @@ using TileShape = std::array<int, 5>;
 [[nodiscard]] MatmulVariant fma_variant(Type type, TileShape shape, TileCosts costs);
 [[nodiscard]] MatmulVariant mma_variant(MmaForm form, TileShape shape, int stages, TileCosts costs);
 
-/// Threads in a block of an fma or mma kernel.
+/// Threads in a block of any kernel but a wgmma one.
 [[nodiscard]] int block_threads(const MatmulVariant& variant);
 
 /// The shared memory of an mma kernel.
 [[nodiscard]] std::size_t mma_shared_bytes(const MatmulVariant& variant, bool a_along_k, bool b_along_k);
+/// The same, for the layout that takes the most.
+[[nodiscard]] std::size_t mma_shared_bytes(const MatmulVariant& variant);
 
 /// Launches a kernel that takes the job, alpha and beta in the sums' type, and then the rest.
 template <typename... Rest>

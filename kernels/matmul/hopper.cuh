@@ -147,7 +147,8 @@ __device__ void pin(float (&sums)[Count]) {
 #define NAMES_10(T) "%" #T "0, %" #T "1, %" #T "2, %" #T "3, %" #T "4, %" #T "5, %" #T "6, %" #T "7, %" #T "8, %" #T "9, "
 #define NAMES_30 NAMES_10() NAMES_10(1) NAMES_10(2)
 #define NAMES_60 NAMES_30 NAMES_10(3) NAMES_10(4) NAMES_10(5)
-#define NAMES_120 NAMES_60 NAMES_10(6) NAMES_10(7) NAMES_10(8) NAMES_10(9) NAMES_10(10) NAMES_10(11)
+#define NAMES_90 NAMES_60 NAMES_10(6) NAMES_10(7) NAMES_10(8)
+#define NAMES_120 NAMES_90 NAMES_10(9) NAMES_10(10) NAMES_10(11)
 #define SUMS_4(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
 #define SUMS_16(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12)
 #define SUMS_32(i) SUMS_16(i), SUMS_16(i + 16)
@@ -171,6 +172,9 @@ __device__ void start_product(float (&sums)[Count], uint64_t a, uint64_t b, bool
   } else if constexpr (Count == 64) {
     WGMMA_OF_TYPE("m64n128", "{" NAMES_60 "%60, %61, %62, %63}, %64, %65", "%66", ", %67, %68",
                   SUMS_32(0), SUMS_32(32));
+  } else if constexpr (Count == 96) {
+    WGMMA_OF_TYPE("m64n192", "{" NAMES_90 "%90, %91, %92, %93, %94, %95}, %96, %97", "%98", ", %99, %100",
+                  SUMS_32(0), SUMS_32(32), SUMS_32(64));
   } else {
     static_assert(Count == 128);
     WGMMA_OF_TYPE("m64n256", "{" NAMES_120 "%120, %121, %122, %123, %124, %125, %126, %127}, %128, %129", "%130",

@@ -48,7 +48,13 @@ INLINE int place_of(const Operand* operand, int across, int along) {
 }
 
 INLINE bool reads_squares(const Operand* operand) {
-  return element_bytes == 2 || (element_bytes == 4 && operand->k_is_adjacent);
+  return MMA_READS_SQUARES(element_bytes, operand->k_is_adjacent);
+}
+
+// What the places in a line are XORed with. It repeats every 8 lines.
+INLINE int swizzle_of(const Operand* operand, int line) {
+  if (!reads_squares(operand)) return 0;
+  return operand->pitch == 64 ? (line & 6) * 8 : (line & 7) * 16;
 }
 
 INLINE Operand make_operand(bool is_a, GLOBAL const Element* matrices, const struct MatmulJob* job,
@@ -71,14 +77,16 @@ INLINE Operand make_operand(bool is_a, GLOBAL const Element* matrices, const str
   operand.source =
       (GLOBAL const char*)(matrices + matmul_origin(lines, operand.k_is_adjacent, share, first)) +
       operand.line * operand.stride_bytes + operand.byte;
-  operand.target = panel + operand.line * operand.pitch + operand.byte;
+  operand.target = panel + operand.line * operand.pitch + (operand.byte ^ swizzle_of(&operand, operand.line));
 
   const int lane = thread & 31;
   const int quarter = place_of(&operand, half_across(is_a, lane / 8) * 8,
                                half_along(is_a, lane / 8) * (instruction_depth / 2));
+  const int first_fragment = place_of(&operand, warp_first, 0);
   operand.fragment =
-      panel + place_of(&operand, warp_first, 0) +
-      (reads_squares(&operand) ? quarter + lane % 8 * operand.pitch : place_of(&operand, lane / 4, lane % 4));
+      panel + (reads_squares(&operand)
+                   ? (first_fragment + quarter + lane % 8 * operand.pitch) ^ swizzle_of(&operand, lane)
+                   : first_fragment + place_of(&operand, lane / 4, lane % 4));
   return operand;
 }
 
@@ -113,8 +121,9 @@ INLINE void read_fragments(const Operand* operand, uint32_t (*fragments)[4], int
 #pragma unroll
   for (int i = 0; i < count / 16; ++i) {
     uint32_t* words = fragments[i];
-    const uint32_t address =
-        operand->fragment + stage + place_of(operand, i * 16, instruction * instruction_depth);
+    const int place = place_of(operand, i * 16, instruction * instruction_depth);
+    const int swizzled = reads_squares(operand) ? place % operand->pitch : 0;
+    const uint32_t address = (operand->fragment ^ swizzled) + stage + (place - swizzled);
     if (reads_squares(operand)) read_squares(words, address, !operand->k_is_adjacent);
 #pragma unroll
     for (int word = 0; word < 4; ++word) {
@@ -149,7 +158,7 @@ INLINE void write_strip(const Output* results, const struct MatmulJob* job, int6
   }
 }
 
-// `memory` has room for all the stages, and `address` is its offset in shared memory.
+// `memory` has room for all the stages, and `address`, a multiple of 128, is its offset in shared memory.
 INLINE void multiply_tile(const struct MatmulJob* job, struct MatmulShare share, int thread,
                           GLOBAL const Element* a_matrices, GLOBAL const Element* b_matrices,
                           const Output* results, SHARED Sum* memory, uint32_t address) {

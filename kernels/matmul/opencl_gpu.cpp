@@ -13,7 +13,7 @@ bool runs_on(const MatmulVariant& variant, const DeviceInfo& device) {
   constexpr int gaps = 2 * 32;
   const std::size_t local_bytes =
       variant.method == MatmulMethod::mma
-          ? mma_shared_bytes(variant, true, true)
+          ? mma_shared_bytes(variant)
           : size_of(sum_type(variant.type)) * 2 * ((variant.rows + variant.columns) * variant.depth + gaps);
   return local_bytes <= device.max_shared_bytes && block_threads(variant) <= device.max_block_threads;
 }
@@ -23,12 +23,12 @@ MatmulVariants make_variants() {
   std::vector<MatmulVariant> all;
   for (const MmaForm form : {mma_f16, mma_bf16}) {
     all.push_back(mma_variant(form, {128, 128, 32, 64, 64}, 2, {2, 800, 1.5, 6000}));
-    all.push_back(mma_variant(form, {128, 64, 32, 64, 32}, 3, {3, 650, 1.8, 4000}));
+    all.push_back(mma_variant(form, {128, 128, 32, 64, 64}, 3, {2, 600, 1.5, 6000}));
+    all.push_back(mma_variant(form, {256, 128, 32, 64, 64}, 2, {1, 600, 1, 9000}));
     all.push_back(mma_variant(form, {64, 64, 32, 32, 32}, 4, {4, 500, 2.2, 3000}));
   }
   all.push_back(mma_variant(mma_tf32, {128, 128, 16, 64, 64}, 2, {2, 330, 1.5, 6000}));
-  all.push_back(mma_variant(mma_f64, {128, 64, 8, 64, 32}, 2, {2, 100, 1.3, 6000}));
-  all.push_back(mma_variant(mma_f64, {64, 64, 16, 32, 32}, 2, {4, 95, 1.5, 3000}));
+  all.push_back(mma_variant(mma_f64, {64, 64, 16, 32, 32}, 2, {4, 107, 1.5, 3000}));
   all.push_back(mma_variant(mma_f64_m8, {64, 64, 16, 32, 32}, 2, {4, 58, 1.3, 3000}));
 
   // A patch of 8x16 needs over 200 registers, which only NVIDIA's GPUs are known to give a thread.
@@ -42,7 +42,7 @@ MatmulVariants make_variants() {
     all.push_back(fma_variant(type, {64, 64, 16, 8, 4}, {4, 80, 1.5, 3000}));
     all.push_back(fma_variant(type, {16, 64, 16, 4, 4}, {12, 40, 4, 3000}));
   }
-  all.push_back(fma_variant(Type::f64, {128, 64, 8, 8, 8}, {2, 54, 1.15, 6000}));
+  all.push_back(fma_variant(Type::f64, {128, 64, 8, 8, 8}, {2, 53, 1.15, 6000}));
   all.push_back(fma_variant(Type::f64, {64, 64, 8, 8, 4}, {3, 44, 1.3, 3000}));
   all.push_back(fma_variant(Type::f64, {16, 64, 16, 4, 4}, {8, 22, 3, 3000}));
   return {std::move(all), runs_on};

@@ -51,7 +51,7 @@ bool is_mappable(const MatmulLines& layout, std::int64_t length) {
 }
 
 bool needs_repacking(const OperandLines& operand, const MatmulVariant& variant) {
-  if (variant.method == MatmulMethod::fma) return false;
+  if (!uses_tensor_cores(variant)) return false;
   if (variant.method == MatmulMethod::mma) return operand.layout.aligned == 0;
   return !is_mappable(operand.layout, operand.length) || variant.precision == Precision::split ||
          (variant.precision == Precision::tf32 && !operand.along_k);

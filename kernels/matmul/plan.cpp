@@ -11,7 +11,7 @@ namespace troika::kernels {
 namespace {
 
 /// What one more kernel adds, however little it does.
-constexpr double launch_cycles = 5000;
+constexpr double launch_cycles = 7000;
 /// Bytes a cycle for each multiprocessor: from memory, and to and from the cache in which slices mostly stay.
 constexpr double memory_rate = 12;
 constexpr double cache_rate = 20;
@@ -33,8 +33,9 @@ double real(std::int64_t count) { return static_cast<double>(count); }
 bool takes(const MatmulVariant& variant, const MatmulProblem& problem) {
   if (variant.method == MatmulMethod::fma) return true;
   if (problem.k < (variant.precision == Precision::split ? least_split_depth : 1)) return false;
-  // The copy engine's coordinates have 32 bits, and reach a little past the edges.
-  constexpr std::int64_t most = std::int64_t{1} << 29;
+  // These kernels count in 32 bits, and reach a little past the edges.
+  constexpr std::int64_t most = std::int64_t{1} << 28;
+  if (variant.method == MatmulMethod::ring) return problem.k <= most;
   return variant.method == MatmulMethod::mma ||
          std::max({problem.m, problem.n, problem.k, problem.batch}) <= most;
 }

@@ -11,6 +11,7 @@ namespace troika::kernels {
 
 enum class MatmulMethod {
   fma,    ///< Takes any operands.
+  ring,   ///< The FMA units too, fed by asynchronous copies.
   mma,    ///< Tensor cores, a warp at a time. Needs aligned lines.
   wgmma,  ///< Hopper's tensor cores. Needs aligned lines that a TensorMap can describe.
 };
@@ -32,7 +33,7 @@ struct MatmulVariant {
   int rows;
   int columns;
   int depth;
-  /// The part of the tile that a thread of an fma kernel holds, or a warp of an mma kernel.
+  /// The part of the tile that a thread holds, or a warp in an mma kernel.
   int patch_rows = 0;
   int patch_columns = 0;
   int stages = 2;
@@ -45,6 +46,10 @@ struct MatmulVariant {
   /// How a CUDA kernel's name begins.
   std::string kernel{};
 };
+
+[[nodiscard]] inline bool uses_tensor_cores(const MatmulVariant& variant) {
+  return variant.method == MatmulMethod::mma || variant.method == MatmulMethod::wgmma;
+}
 
 /// Whether a device has the means for a variant. Types, precisions and capabilities are checked apart.
 using VariantFilter = bool (*)(const MatmulVariant& variant, const DeviceInfo& device);

@@ -1,12 +1,11 @@
-// Matmul on the plain FMA units.
+// Matmul on the plain FMA units of any GPU, for any type.
 //
 // A block owns a tile of C, and each thread keeps a patch of that tile in registers. The block walks along k
-// a few steps at a time: both operands' panels for those steps lie in shared memory with k outermost, so that
-// one step is an outer product of two short vectors, each read 16 bytes at a time. A patch of 8x16 does 128
-// FMAs for 6 such reads. Two levels of double buffering hide the rest: the next panels travel from global
-// memory while these are multiplied, and the next step's vectors travel from shared memory during this step.
+// a few steps at a time, with both operands' panels for those steps in shared memory. The next panels travel
+// from global memory into registers while these are multiplied, and are widened and transposed as they are
+// stored.
 #include "kernels/matmul/cuda_tiles.h"
-#include "kernels/matmul/elements.cuh"
+#include "kernels/matmul/patch.cuh"
 
 namespace {
 
@@ -19,12 +18,6 @@ struct Panel {
 
   __device__ Sum* at(int step, int index) { return &steps[step / 4][step % 4 * Width + index]; }
 };
-
-/// `pointer`, some bytes on. Switching buffers by a byte offset keeps multiplications out of the inner loop.
-template <typename T>
-__device__ T* shifted(T* pointer, int bytes) {
-  return reinterpret_cast<T*>(reinterpret_cast<char*>(pointer) + bytes);
-}
 
 /// One thread's share of moving an operand's panels from global memory, through registers, to shared memory.
 template <typename Element, int Width, int Depth, int Threads, bool KIsAdjacent>
@@ -108,73 +101,11 @@ class PanelMover {
   Quad<Element> held_[quads];
 };
 
-/// Reads `Count` values, in fours that lie `Spacing` apart.
-template <int Spacing, typename Sum, int Count>
-__device__ void read_vector(Sum (&vector)[Count], const Sum* step) {
-#pragma unroll
-  for (int i = 0; i < Count; i += 4) {
-    *reinterpret_cast<Quad<Sum>*>(&vector[i]) = *reinterpret_cast<const Quad<Sum>*>(step + i / 4 * Spacing);
-  }
-}
-
-/// Goes down one column and up the next, so that every FMA shares an operand with the one before. The
-/// register file can only supply two new operands a cycle.
-template <typename Sum, int Rows, int Columns>
-__device__ void add_outer_product(Sum (&sums)[Rows][Columns], const Sum (&a)[Rows], const Sum (&b)[Columns]) {
-#pragma unroll
-  for (int j = 0; j < Columns; ++j) {
-#pragma unroll
-    for (int along = 0; along < Rows; ++along) {
-      const int i = j % 2 == 0 ? along : Rows - 1 - along;
-      sums[i][j] = fma(a[i], b[j], sums[i][j]);
-    }
-  }
-}
-
-/// Writes a patch whose 4x4 squares lie so many rows and columns apart.
-template <int RowsApart, int ColumnsApart, typename Element, typename Sum, int Rows, int Columns>
-__device__ void write_patch(const Results<Element>& results, int64_t row, int64_t column,
-                            Sum (&sums)[Rows][Columns]) {
-  const MatmulJob& job = *results.job;
-  const auto row_of = [](int i) { return i / 4 * RowsApart + i % 4; };
-  const bool is_plain = job.c.aligned != 0 && results.beta == 0 && !results.is_narrow();
-  if (is_plain && row + row_of(Rows - 1) < job.m && column + (Columns / 4 - 1) * ColumnsApart + 4 <= job.n) {
-    Sum* corner = results.template at<Sum>(row, column);
-#pragma unroll
-    for (int i = 0; i < Rows; ++i) {
-#pragma unroll
-      for (int j = 0; j < Columns; j += 4) {
-        Quad<Sum> quad;
-#pragma unroll
-        for (int x = 0; x < 4; ++x) quad.values[x] = results.alpha * sums[i][j + x];
-        *reinterpret_cast<Quad<Sum>*>(corner + row_of(i) * job.c.stride + j / 4 * ColumnsApart) = quad;
-      }
-    }
-    return;
-  }
-
-  // Unrolled for every case, this would be most of the kernel's size. Instead, rows move up to be written.
-#pragma unroll 1
-  for (int i = 0; i < Rows; ++i) {
-#pragma unroll
-    for (int j = 0; j < Columns; j += 4)
-      write_quad(&results, row + row_of(i), column + j / 4 * ColumnsApart, &sums[0][j]);
-#pragma unroll
-    for (int at = 0; at < (Rows - 1) * Columns; ++at)
-      sums[at / Columns][at % Columns] = sums[at / Columns + 1][at % Columns];
-  }
-}
-
 template <typename Element, int Rows, int Columns, int Depth, int PatchRows, int PatchColumns,
           bool AIsRowMajor, bool BIsRowMajor, typename Sum = SumOf<Element>>
 __device__ void multiply_tile(const MatmulJob& job, Sum alpha, Sum beta, const Element* __restrict__ a,
                               const Element* __restrict__ b, void* __restrict__ c) {
   constexpr int threads = Rows / PatchRows * (Columns / PatchColumns);
-  // A warp's lanes form a grid, and a patch is made of 4x4 squares spaced a grid apart, so that a warp's
-  // reads of shared memory are adjacent.
-  constexpr int lane_columns = Columns / PatchColumns < 8 ? Columns / PatchColumns : 8;
-  constexpr int lane_rows = 32 / lane_columns;
-  constexpr int warps_across = Columns / (lane_columns * PatchColumns);
   struct Stage {
     Panel<Sum, Rows, Depth> a;
     Panel<Sum, Columns, Depth> b;
@@ -182,18 +113,12 @@ __device__ void multiply_tile(const MatmulJob& job, Sum alpha, Sum beta, const E
   __shared__ __align__(16) Stage stages[2];
 
   const MatmulShare share = matmul_share(&job, blockIdx.x, Rows, Columns);
-  const int warp = threadIdx.x / 32;
-  const int lane = threadIdx.x % 32;
-  const int row = warp / warps_across * lane_rows * PatchRows + lane / lane_columns * 4;
-  const int column = warp % warps_across * lane_columns * PatchColumns + lane % lane_columns * 4;
 
   PanelMover<Element, Rows, Depth, threads, AIsRowMajor> a_mover{a,         job.a, share,
                                                                  share.row, job.m, stages[0].a};
   PanelMover<Element, Columns, Depth, threads, !BIsRowMajor> b_mover{b,     job.b,      share, share.column,
                                                                      job.n, stages[0].b};
-  __align__(16) Sum a_vectors[2][PatchRows];
-  __align__(16) Sum b_vectors[2][PatchColumns];
-  Sum sums[PatchRows][PatchColumns] = {};
+  Patch<Sum, Columns, PatchRows, PatchColumns> patch;
 
   int stage = 0;  // In bytes.
   const auto publish_panels = [&] {
@@ -203,8 +128,7 @@ __device__ void multiply_tile(const MatmulJob& job, Sum alpha, Sum beta, const E
   };
   const auto read_vectors = [&](int step) {
     Stage& panels = *shifted(stages, stage);
-    read_vector<4 * lane_rows>(a_vectors[step % 2], panels.a.at(step, row));
-    read_vector<4 * lane_columns>(b_vectors[step % 2], panels.b.at(step, column));
+    patch.read(step, panels.a.at(step, patch.row()), panels.b.at(step, patch.column()));
   };
   const auto multiply_panels = [&] {
 #pragma unroll
@@ -214,7 +138,7 @@ __device__ void multiply_tile(const MatmulJob& job, Sum alpha, Sum beta, const E
         publish_panels();
       }
       read_vectors((step + 1) % Depth);
-      add_outer_product(sums, a_vectors[step % 2], b_vectors[step % 2]);
+      patch.add_outer_product(step);
     }
   };
 
@@ -239,8 +163,7 @@ __device__ void multiply_tile(const MatmulJob& job, Sum alpha, Sum beta, const E
     multiply_panels();
   }
 
-  write_patch<4 * lane_rows, 4 * lane_columns>(results_of<Element>(&job, c, share.output, alpha, beta),
-                                               share.row + row, share.column + column, sums);
+  patch.write(results_of<Element>(&job, c, share.output, alpha, beta), share);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ struct Tile {
   static_assert(threads / 2 * staging_pitch * sizeof(Sum) <= STAGES * stage_bytes && instructions % 2 == 0);
 
   INLINE void run(const MatmulJob& job, Sum alpha, Sum beta, const Element* a, const Element* b, void* c) {
-    extern __shared__ uint4 memory[];
+    extern __shared__ __align__(128) uint4 memory[];
     const MatmulShare share = matmul_share(&job, blockIdx.x, ROWS, COLUMNS);
     const Output results = results_of<Element>(&job, c, share.output, alpha, beta);
     multiply_tile(&job, share, threadIdx.x, a, b, &results, reinterpret_cast<Sum*>(memory),

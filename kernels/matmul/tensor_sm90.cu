@@ -140,22 +140,20 @@ struct Tiles {
 
   /// Adds the next `panels` stages to the sums, which stay in the tensor cores throughout.
   __device__ static void multiply(float (&sums)[Columns / 2], Stage& ring, int row, int panels) {
-    // A long ring can spare a stage, so that the next products are queued before these end.
-    constexpr bool runs_ahead = Stages > 3;
     Barrier previous{};
     pin(sums);
 #pragma unroll 1
     for (int panel = 0; panel < panels; ++panel, ring.advance()) {
       ring.await_full();
       start_panel(sums, ring.stage(), row, 0, true);
-      await_products<runs_ahead ? 1 : 0>();
-      if (!runs_ahead) release(ring.empty());
-      if (runs_ahead && panel > 0) release(previous);
+      await_products<1>();  // Those of the stage before, so the tensor cores always have the next ones
+                            // queued.
+      if (panel > 0) release(previous);
       previous = ring.empty();
     }
     await_products<0>();
     pin(sums);
-    if (runs_ahead) release(previous);
+    release(previous);
   }
 
   /// Adds the next `panels` stages to the sums, outside the tensor cores. Registers allow 128 columns at
@@ -226,7 +224,7 @@ struct Tiles {
     // The shuffle shows the compiler that a warp agrees on this, so that descriptors stay in uniform
     // registers.
     const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
-    constexpr bool moves_registers = Rows == 128 && Columns == 256;
+    constexpr bool moves_registers = Rows == 128 && (Columns > 128 || Mode == split);
     if (warp >= warps) {
       if constexpr (moves_registers) shrink_registers<40>();
       if (threadIdx.x == warps * 32) load(job, a, b, ring);
