@@ -105,7 +105,7 @@ void stack_rows(MatmulProblem& problem) {
   problem.m *= std::exchange(problem.batch, 1);
 }
 
-/// Runs `problem` at every index of `axes`, and leaves it as it was.
+/// Runs `problem` at every index of `axes`.
 void run_along(const Queue& queue, std::span<const BatchAxis> axes, MatmulProblem& problem) {
   const auto move = [&](const BatchAxis& axis, std::int64_t steps) {
     problem.a.offset += steps * axis.a;
@@ -164,6 +164,18 @@ void multiply_plain(const Queue& queue, const Operand& a, const Operand& b, cons
   run_along(queue, axes, problem);
 }
 
+/// Split inputs take one and a half times their size, which does not fit the workspace beside large copies.
+CheckedMatmulOptions within_workspace(CheckedMatmulOptions options, const Operand& a, const Operand& b) {
+  constexpr std::size_t most_copied_bytes = 16 << 20;
+  const auto copied = [](const Operand& operand) {
+    return operand.is_plain() ? 0 : operand.array->size_bytes();
+  };
+  if (options.precision == Precision::split && copied(a) + copied(b) > most_copied_bytes) {
+    options.precision = Precision::full;
+  }
+  return options;
+}
+
 /// Calls `use` with the operand if it is plain, else with a packed copy.
 template <typename Use>
 void with_plain(const Queue& queue, const Operand& operand, const Use& use) {
@@ -177,10 +189,13 @@ void with_plain(const Queue& queue, const Operand& operand, const Use& use) {
 void multiply_views(const Queue& queue, const Array& a, const Array& b, const Array& c,
                     const CheckedMatmulOptions& options) {
   if (c.size() == 0) return;
+  const Operand left{&a, a.rank() > 1, true};
+  const Operand right{&b, true, b.rank() > 1};
   const auto multiply_into = [&](const Operand& result) {
-    with_plain(queue, {&a, a.rank() > 1, true}, [&](const Operand& left) {
-      with_plain(queue, {&b, true, b.rank() > 1},
-                 [&](const Operand& right) { multiply_plain(queue, left, right, result, options); });
+    with_plain(queue, left, [&](const Operand& plain_left) {
+      with_plain(queue, right, [&](const Operand& plain_right) {
+        multiply_plain(queue, plain_left, plain_right, result, within_workspace(options, left, right));
+      });
     });
   };
 

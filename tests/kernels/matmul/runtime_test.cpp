@@ -17,7 +17,7 @@ class MatmulRuntime : public MatmulTest {
  protected:
   /// Unused workspace stays in the pool, so all that a call took shows afterwards.
   void expect_modest_workspace(Arithmetic arithmetic, const Shape& a_shape, const Shape& b_shape,
-                               const std::string& variant = {}) const {
+                               const std::string& variant = {}, bool flipped = false) const {
     if (!has(arithmetic)) return;
     const Array a{device(), arithmetic.type, a_shape};
     const Array b{device(), arithmetic.type, b_shape};
@@ -31,7 +31,8 @@ class MatmulRuntime : public MatmulTest {
     queue().finish();
     device().trim();
     const std::size_t before = held();
-    matmul(queue(), a, b, c, {.precision = arithmetic.precision, .variant = variant});
+    matmul(queue(), flipped ? a.flipped(0) : a, b, c,
+           {.precision = arithmetic.precision, .variant = variant});
     EXPECT_LE(held() - before, 2 * (padded_bytes(a) + padded_bytes(b) + padded_bytes(c)) + (32 << 20))
         << to_string(arithmetic) << " " << to_string(a_shape) << " times " << to_string(b_shape) << " "
         << variant;
@@ -120,6 +121,7 @@ TEST_P(MatmulRuntime, TakesModestWorkspaceForLargeProducts) {
   if (!has({Type::f32, Precision::split})) return;
   for (const std::string& variant : own_variants({Type::f32, Precision::split}, {})) {
     expect_modest_workspace({Type::f32, Precision::split}, {4095, 4093}, {4093, 513}, variant);
+    expect_modest_workspace({Type::f32, Precision::split}, {8191, 8189}, {8189, 129}, variant, true);
   }
 }
 

@@ -1,6 +1,8 @@
 // Sizes from empty to beyond a grid's limits, with the library's own choice of kernel; and what is refused.
 #include "tests/kernels/matmul/fixture.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/large.hpp"
+#include "troika/copy.hpp"
 
 namespace troika::test {
 namespace {
@@ -77,6 +79,37 @@ TEST_P(MatmulShapes, MayBeLargerBatchesThanAGridHasRows) {
 TEST_P(MatmulShapes, MayBeLargerThanAGridOfTiles) {
   if (is_imitated_gpu()) GTEST_SKIP() << "an imitated GPU is too slow";
   EXPECT_TRUE(Trial(queue(), {}, {.m = 65535 * 256 + 1, .n = 1, .k = 1, .repeats = true}).check());
+}
+
+TEST_P(MatmulShapes, MayBeLargerBatchesThanOneLaunchTakes) {
+  if (is_imitated_gpu()) GTEST_SKIP() << "an imitated GPU is too slow";
+  const View many{.batch = {(1 << 23) + 5}};
+  EXPECT_TRUE(Trial(queue(), {}, {.m = 1, .n = 1, .k = 1, .a = many, .b = many, .repeats = true}).check());
+}
+
+TEST_P(MatmulShapes, MayBeLargerThan2To32Elements) {
+  constexpr std::int64_t length = (std::int64_t{1} << 32) + 8;
+  if (const auto why = why_not_large(device(), 4 * length)) GTEST_SKIP() << *why;
+  const Array tall{device(), Type::f16, {length, 1}};
+  const Array result{device(), Type::f16, {length, 1}};
+  const Array two{device(), Type::f16, {1, 1}};
+  const std::int64_t places[] = {0, length / 2 - 1, length / 2 + 255, length - 9, length - 1};
+  const auto at = [](const Array& array, std::int64_t place) { return array.sliced(0, place, place + 1); };
+  const auto value_of = [&](const Array& array) {
+    const Array single{device(), Type::f32, {1, 1}};
+    copy(queue(), array, single);
+    return queue().download<float>(single)[0];
+  };
+  queue().fill(tall.buffer(), 0);
+  queue().fill(result.buffer(), 0xFF);
+  fill(queue(), 2, two);
+  for (int i = 0; i < 5; ++i) fill(queue(), i + 1, at(tall, places[i]));
+
+  matmul(queue(), tall, two, result);
+  for (int i = 0; i < 5; ++i) EXPECT_EQ(value_of(at(result, places[i])), 2 * (i + 1)) << places[i];
+  EXPECT_EQ(value_of(at(result, length - 2)), 0);
+  matmul(queue(), tall.transposed(), result, two);
+  EXPECT_EQ(value_of(two), 2 * (1 + 4 + 9 + 16 + 25));
 }
 
 TEST(MatmulShape, FollowsNumPy) {
