@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "bench/compare/cases.hpp"
+#include "bench/compare/sampling.hpp"
 #include "bench/peers/copy.hpp"
 
 namespace troika::bench {
@@ -14,6 +15,16 @@ using compare::Case;
 bool takes(const Peer& peer, const Case& subject, Backend backend) {
   return peer.kernel == subject.kernel && peer.backend == backend &&
          (peer.takes == nullptr || peer.takes(subject));
+}
+
+/// The case, with the bound that an implementation is held to.
+Case as_judged(Case subject, std::string_view implementation, Backend backend) {
+  for (const Peer& peer : peers()) {
+    if (peer.name == implementation && takes(peer, subject, backend) && is_integer(subject.output_type)) {
+      subject.error_bound += peer.stray_levels;
+    }
+  }
+  return subject;
 }
 
 /// The other ways to ask Troika for a matmul, by their names as implementations.
@@ -54,7 +65,8 @@ void add_kernel_benchmarks(const std::string& case_name, const std::vector<Targe
     const auto add_checked = [&](const std::string& implementation, const std::function<Call()>& prepare) {
       add_benchmark(prefix + implementation, target, subject.work, [=] {
         Call call = prepare();
-        require_correct(compare::check(*target.queue, call, (*operands).output, (*data).expected), subject);
+        require_correct(compare::check(*target.queue, call, (*operands).output, (*data).expected),
+                        as_judged(subject, implementation, target.info.backend));
         return call;
       });
     };
@@ -73,7 +85,13 @@ void add_kernel_benchmarks(const std::string& case_name, const std::vector<Targe
     if (subject.rate == compare::Rate::bytes && target.name != "opencl-cpu") {
       add_benchmark(prefix + "copy", target, {.bytes = subject.work.bytes}, [=] {
         const auto bytes = static_cast<std::size_t>(subject.work.bytes / 2);
-        return prepare_copy(*target.queue, (*operands).inputs[0].buffer(), bytes);
+        Buffer source = (*operands).inputs[0].buffer();
+        if (source.size() < bytes) {
+          source = Buffer{source.device(), bytes};
+          compare::upload_repeated(*target.queue, *compare::random_sequence(Type::f32, 1).bytes, source);
+          (*target.queue).finish();  // The CPU's own copies read at once, outside the queue.
+        }
+        return prepare_copy(*target.queue, source, bytes);
       });
     }
   }

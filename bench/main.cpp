@@ -14,11 +14,13 @@ namespace {
 
 void print_help() {
   std::puts(
-      "troika-bench [--case=KERNEL/CASE]... [--sweep] [--variants] [Google Benchmark's flags]\n\n"
-      "--case      times that case on every device, in place of the standard suite.\n"
-      "            For example: --case=matmul/bf16-3000x2000x1000-tn\n"
-      "--sweep     does so for 30 matmuls of random shapes, in f32 and bf16, and sums them up.\n"
-      "--variants  also times each of matmul's kernels, as troika-variant-NAME.\n");
+      "troika-bench [--case=KERNEL/CASE]... [--sweep] [--neighbours] [--variants] [Google Benchmark's "
+      "flags]\n\n"
+      "--case        times that case on every device, in place of the standard suite.\n"
+      "              For example: --case=matmul/bf16-3000x2000x1000-tn\n"
+      "--sweep       does so for 30 matmuls of random shapes, in f32 and bf16, and sums them up.\n"
+      "--neighbours  times filters of 3 to 31 a side, uneven sizes and views, in place of the suite.\n"
+      "--variants    also times each of matmul's kernels, as troika-variant-NAME.\n");
   benchmark::PrintDefaultHelp();
 }
 
@@ -39,12 +41,15 @@ int run(std::vector<char*> arguments) {
   constexpr std::string_view case_flag = "--case=";
   std::vector<std::string> case_names;
   bool with_sweep = false;
+  bool with_neighbours = false;
   bool with_variants = false;
   for (const std::string argument : std::span{arguments}.subspan(1, count - 1)) {
     if (argument.starts_with(case_flag)) {
       case_names.push_back(argument.substr(case_flag.size()));
     } else if (argument == "--sweep") {
       with_sweep = true;
+    } else if (argument == "--neighbours") {
+      with_neighbours = true;
     } else if (argument == "--variants") {
       with_variants = true;
     } else {
@@ -53,7 +58,7 @@ int run(std::vector<char*> arguments) {
   }
   if (with_sweep) std::ranges::copy(sweep_cases(), std::back_inserter(case_names));
 
-  add_suite(case_names, with_variants);
+  add_suite(case_names, with_neighbours, with_variants);
   const std::size_t selected = benchmark::RunSpecifiedBenchmarks();
   // Standard output may be JSON or CSV.
   if (with_sweep) std::fputs(sweep_summary().c_str(), stderr);

@@ -44,6 +44,21 @@ bool is_f32_or_f64(const compare::Case& subject) {
   return size_of(subject.output_type) >= 4 && subject.precision == Precision::full;
 }
 
+bool is_whole_f32(const compare::Case& subject, ReduceOp op) {
+  const std::optional<compare::ReduceCase>& spec = subject.reduction;
+  return spec && spec->op == op && spec->type == Type::f32 && !spec->is_dot && !spec->axis;
+}
+
+bool has_full_filter(const compare::Case& subject) {
+  return subject.convolution && !subject.convolution->is_separable;
+}
+
+ImageLayout::ImageLayout(const Array& image)
+    : width{to_int(image.shape()[1])},
+      height{to_int(image.shape()[0])},
+      channels{image.rank() > 2 ? to_int(image.shape()[2]) : 1},
+      pitch{to_int(image.strides()[0] * static_cast<int>(size_of(image.type())))} {}
+
 MatrixLayout::MatrixLayout(const Array& operand)
     : is_transposed{operand.strides()[-1] != 1},
       pitch{to_int(operand.shape()[is_transposed ? -2 : -1])},

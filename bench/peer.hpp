@@ -25,6 +25,8 @@ struct Peer {
   std::string (*describe)() = nullptr;
   /// Null if it takes every case of the kernel.
   bool (*takes)(const compare::Case&) = nullptr;
+  /// Levels by which its pixels may stray beyond the nearest integer, since it truncates or uses fixed point.
+  double stray_levels = 0;
 };
 
 /// One of the runtime's jobs through a backend's bare API.
@@ -54,6 +56,19 @@ void require_success(int status, std::string_view function);
 
 /// Whether a matmul is one that every BLAS has.
 [[nodiscard]] bool is_f32_or_f64(const compare::Case& subject);
+
+/// Whether a reduction is `op` of a whole f32 array.
+[[nodiscard]] bool is_whole_f32(const compare::Case& subject, ReduceOp op);
+
+/// Whether a convolution's filter is given in two dimensions.
+[[nodiscard]] bool has_full_filter(const compare::Case& subject);
+
+/// An image or a region of one, in the terms of the imaging libraries.
+struct ImageLayout {
+  explicit ImageLayout(const Array& image);
+  int width, height, channels;
+  int pitch;  ///< In bytes.
+};
 
 /// A matmul's operand, in the terms of a row-major BLAS.
 struct MatrixLayout {

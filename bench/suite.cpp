@@ -1,5 +1,7 @@
 #include "bench/suite.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "bench/kernels.hpp"
@@ -35,16 +37,24 @@ std::vector<Entry> standard_suite() {
 
       {"reduce/sum-f32-2^28", {"cuda", "opencl-gpu"}},
       {"reduce/sum-f32-2^16", {"cuda"}},
+      {"reduce/argmax-f32-2^28", {"cuda"}},
+      {"reduce/var-f32-2^28", {"cuda", "opencl-gpu"}},
+      {"reduce/sum-f32-16384x16384-axis0", {"cuda", "opencl-gpu"}},
+      {"reduce/sum-f32-4194304x64-axis1", {"cuda", "opencl-gpu"}},
       {"reduce/sum-f32-2^26", {"cpu", "opencl-cpu"}},
+      {"reduce/argmax-f32-2^26", {"cpu"}},
 
       {"convolve/f32-3x3-8192", {"cuda"}},
       {"convolve/f32-5x5-8192", {"cuda"}},
       {"convolve/f32-7x7-8192", {"cuda", "opencl-gpu"}},
       {"convolve/f32-15x15-8192", {"cuda", "opencl-gpu"}},
       {"convolve/f32-31x31-8192", {"cuda"}},
+      {"convolve/u8x4-5x5-8192", {"cuda"}},
+      {"convolve/f32-separable15-8192", {"cuda", "opencl-gpu"}},
       {"convolve/f32-3x3-4096", {"cpu"}},
       {"convolve/f32-7x7-4096", {"cpu", "opencl-cpu"}},
       {"convolve/f32-15x15-4096", {"cpu"}},
+      {"convolve/u8x3-separable15-4096", {"cpu"}},
 
       {"fft/c32-64-batch1048576", {"cuda"}},
       {"fft/c32-1024-batch65536", {"cuda", "opencl-gpu"}},
@@ -65,6 +75,29 @@ std::vector<Entry> standard_suite() {
       {"runtime/upload-pageable-256MiB", {"cuda"}},
       {"runtime/first-matmul-512", {"cuda"}},
   };
+}
+
+/// What lies beside the standard suite's convolutions and reductions: other filters, uneven sizes and views.
+std::vector<Entry> neighbours() {
+  std::vector<Entry> entries;
+  const std::vector<std::string_view> gpus{"cuda", "opencl-gpu"};
+  const std::vector<std::string_view> cpus{"cpu", "opencl-cpu"};
+  const auto add_convolution = [&](const std::string& filter, std::string_view ending = "") {
+    entries.push_back({fmt::format("convolve/f32-{}-8192{}", filter, ending), gpus});
+    entries.push_back({fmt::format("convolve/f32-{}-4096{}", filter, ending), cpus});
+  };
+  for (int side = 3; side <= 31; ++side) {
+    const bool is_listed = side % 2 == 1 || side == 4 || side == 8 || side == 16;
+    if (is_listed) add_convolution(fmt::format("{0}x{0}", side));
+  }
+  for (const int side : {3, 7, 15, 31}) add_convolution(fmt::format("separable{}", side));
+  for (const char* filter : {"3x3", "7x7", "separable15"}) add_convolution(filter, "-offset1");
+  for (const char* name : {"convolve/u8x3-5x5-4001x3001", "convolve/u8x3-separable15-4001x3001",
+                           "convolve/f32x3-5x5-4001x3001", "reduce/sum-f32-100000007-offset1",
+                           "reduce/sum-f32-10007x10009-axis0", "reduce/sum-f32-10007x10009-axis1"}) {
+    entries.push_back({name, {"cuda", "opencl-gpu", "cpu", "opencl-cpu"}});
+  }
+  return entries;
 }
 
 /// The first device of each sort. None is opened yet.
@@ -91,15 +124,15 @@ void add_case(const std::string& name, const std::vector<Target>& targets, bool 
 
 }  // namespace
 
-void add_suite(const std::vector<std::string>& case_names, bool with_variants) {
+void add_suite(const std::vector<std::string>& case_names, bool with_neighbours, bool with_variants) {
   const std::vector<Target> present = find_targets();
   for (const Peer& peer : peers()) {
     if (peer.describe != nullptr) add_context(std::string{peer.name}, peer.describe());
   }
   for (const std::string& name : case_names) add_case(name, present, with_variants);
-  if (!case_names.empty()) return;
+  if (!case_names.empty() && !with_neighbours) return;
 
-  for (const Entry& entry : standard_suite()) {
+  for (const Entry& entry : with_neighbours ? neighbours() : standard_suite()) {
     std::vector<Target> targets = present;
     std::erase_if(targets,
                   [&](const Target& target) { return std::ranges::count(entry.targets, target.name) == 0; });

@@ -1,5 +1,6 @@
 # Always optimised: the checks run at full size.
-add_library(troika_reference STATIC convolve.cpp fft.cpp formats.cpp matmul.cpp random.cpp reduce.cpp strided.cpp)
+add_library(troika_reference STATIC convolve.cpp fft.cpp formats.cpp matmul.cpp numbers.cpp random.cpp
+  reduce.cpp strided.cpp)
 troika_target_options(troika_reference)
 target_compile_options(troika_reference PRIVATE -O3)
 target_link_libraries(troika_reference PUBLIC troika::troika)

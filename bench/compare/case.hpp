@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "troika/matmul.hpp"
 #include "troika/queue.hpp"
+#include "troika/reduce.hpp"
 
 namespace troika::compare {
 
@@ -26,6 +28,12 @@ struct Work {
 /// Which half of the Work a case's speed is quoted in.
 enum class Rate { flops, bytes };
 
+/// One element that breaks an input's pattern.
+struct Spike {
+  std::int64_t position = 0;
+  long double value = 0;
+};
+
 /// A dense array on the host.
 struct Input {
   Type type = Type::f32;
@@ -34,7 +42,9 @@ struct Input {
   std::shared_ptr<const std::vector<float>> values{};
   /// In place of those, elements of any type that repeat to fill the array.
   std::shared_ptr<const std::vector<std::byte>> repeated{};
-  bool is_transposed = false;  ///< Whether the operand is this array's transposed view.
+  std::optional<Spike> spike{};
+  /// The view of this array that is the operand. Null for the array itself.
+  std::function<Array(const Array&)> view{};
 };
 
 /// What the reference says of some of the output.
@@ -50,10 +60,30 @@ struct Data {
   Expected expected{};
 };
 
-/// A case's arrays on one device. Each fills its buffer.
+/// A case's arrays on one device. The output fills its buffer.
 struct Operands {
   std::vector<Array> inputs;
   Array output;
+};
+
+struct ReduceCase {
+  ReduceOp op = ReduceOp::sum;
+  bool is_dot = false;  ///< Whether the terms of the sum are products of two inputs.
+  Type type = Type::f32;
+  Shape shape{};
+  std::optional<int> axis{};  ///< Not negative.
+  std::int64_t offset = 0;    ///< Elements before an input in its buffer.
+};
+
+/// The border is `nearest`, and the output is dense and has the image's type.
+struct ConvolveCase {
+  Type type = Type::f32;
+  std::int64_t height = 1;
+  std::int64_t width = 1;
+  std::int64_t channels = 1;
+  Shape filter{1, 1};
+  bool is_separable = false;  ///< A square Gaussian, in place of random weights.
+  std::int64_t offset = 0;    ///< Rows above the image and columns to its left, in a larger one.
 };
 
 struct Case {
@@ -65,6 +95,8 @@ struct Case {
   Type output_type = Type::f32;
   Shape output_shape{};
   Precision precision = Precision::full;  ///< What a matmul permits.
+  std::optional<ReduceCase> reduction{};
+  std::optional<ConvolveCase> convolution{};
   std::function<Data()> make_data{};
   /// Queues one call through the public API.
   std::function<void(const Queue&, const Operands&)> run{};

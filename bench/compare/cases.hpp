@@ -31,9 +31,9 @@ struct MatmulCase {
 // Each of these leaves the two names to parse_case.
 
 [[nodiscard]] Case matmul_case(const MatmulCase& spec);
-[[nodiscard]] Case sum_case(std::int64_t count);
-/// The border is `nearest`. The second input holds the weights, for peers that want them on the device.
-[[nodiscard]] Case convolve_case(const Shape& filter_shape, const Shape& image_shape);
+[[nodiscard]] Case reduce_case(const ReduceCase& spec);
+/// The second input holds the weights as f32, for the peers; of a separable filter, just one row's.
+[[nodiscard]] Case convolve_case(const ConvolveCase& spec);
 /// Forward and out of place. The input's first axis is the batch, and the others are transformed.
 [[nodiscard]] Case fft_case(const Shape& transform, std::int64_t batch);
 

@@ -1,7 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <mutex>
 #include <set>
 
 #include "bench/compare/cases.hpp"
@@ -11,28 +9,6 @@
 
 namespace troika::compare {
 namespace {
-
-/// An operand repeats this many random values, so the host's work does not grow with it. The count is prime,
-/// so no tile's rows or columns line up with it.
-constexpr std::int64_t period = 250007;
-
-struct Sequence {
-  std::vector<double> values;
-  std::shared_ptr<const std::vector<std::byte>> bytes;
-};
-
-const Sequence& random_sequence(Type type, std::uint64_t seed) {
-  static std::mutex mutex;
-  static std::map<std::pair<Type, std::uint64_t>, Sequence> made;
-
-  const std::lock_guard lock{mutex};
-  Sequence& sequence = made[{type, seed}];
-  if (!sequence.bytes) {
-    sequence.values = reference::random_values(type, period, seed);
-    sequence.bytes = std::make_shared<const std::vector<std::byte>>(reference::encode(type, sequence.values));
-  }
-  return sequence;
-}
 
 Shape batch_of(const MatmulCase& spec, std::int64_t rows, std::int64_t columns) {
   return spec.batch > 1 ? Shape{spec.batch, rows, columns} : Shape{rows, columns};
@@ -77,7 +53,7 @@ Data make_data(const MatmulCase& spec) {
     return Input{.type = spec.type,
                  .shape = transposed ? batch_of(spec, columns, rows) : batch_of(spec, rows, columns),
                  .repeated = sequence.bytes,
-                 .is_transposed = transposed};
+                 .view = [=](const Array& array) { return transposed ? array.transposed() : array; }};
   };
   return {{input(a, spec.m, spec.k, spec.transposes_a), input(b, spec.k, spec.n, spec.transposes_b)},
           expect_sums(sample_rows(spec.batch * spec.m, spec.n, affordable_samples(spec.k)), entry)};

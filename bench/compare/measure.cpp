@@ -7,30 +7,31 @@
 #include <cmath>
 
 #include "reference/formats.hpp"
+#include "reference/numbers.hpp"
 #include "troika/copy.hpp"
 #include "troika/reduce.hpp"
 
 namespace troika::compare {
 namespace {
 
-/// One small upload, and copies on the device that double it.
-void upload_repeated(const Queue& queue, std::span<const std::byte> bytes, const Buffer& target) {
-  queue.upload(bytes.first(std::min(bytes.size(), target.size())), target);
-  for (std::size_t done = bytes.size(); done < target.size(); done *= 2) {
-    queue.copy(target, target, {.row_bytes = std::min(done, target.size() - done), .target_offset = done});
-  }
-}
-
-/// By their sum, which the device finds far sooner than the host could fetch them.
-bool are_all_finite(const Queue& queue, Array values) {
-  if (values.type() != Type::f32) {
+/// Whether no value is still the poison, nor infinite. The device finds that far sooner than the host could
+/// fetch them: poisoned integers are the least or the greatest, and the others spoil a sum.
+bool are_all_written(const Queue& queue, Array values) {
+  const Type type = values.type();
+  if (type != Type::f32) {
     const Array converted = queue.scratch(Type::f32, values.shape());
     copy(queue, values, converted);
     values = converted;
   }
-  const Array sum = queue.scratch(Type::f32, {});
-  reduce(queue, values, sum);
-  return std::isfinite(queue.download<float>(sum)[0]);
+  const auto reduced = [&](ReduceOp op) {
+    const Array result = queue.scratch(Type::f32, {});
+    reduce(queue, values, result, {.op = op});
+    return queue.download<float>(result)[0];
+  };
+  if (!is_integer(type)) return std::isfinite(reduced(ReduceOp::sum));
+  const std::vector<std::byte> all_ones(size_of(type), std::byte{0xFF});
+  const auto poisoned = static_cast<float>(reference::to_numbers(type, all_ones)[0]);
+  return reduced(poisoned < 0 ? ReduceOp::min : ReduceOp::max) != poisoned;
 }
 
 /// Values at ascending positions. Those that lie near each other share a transfer.
@@ -49,10 +50,18 @@ std::vector<double> fetch(const Queue& queue, const Array& values, std::span<con
       fetched.insert(fetched.end(), value, value + size);
     }
   }
-  return reference::decode(values.type(), fetched);
+  const reference::Numbers numbers = reference::to_numbers(values.type(), fetched);
+  return {numbers.begin(), numbers.end()};
 }
 
 }  // namespace
+
+void upload_repeated(const Queue& queue, std::span<const std::byte> bytes, const Buffer& target) {
+  queue.upload(bytes.first(std::min(bytes.size(), target.size())), target);
+  for (std::size_t done = bytes.size(); done < target.size(); done *= 2) {
+    queue.copy(target, target, {.row_bytes = std::min(done, target.size() - done), .target_offset = done});
+  }
+}
 
 Operands make_operands(const Queue& queue, const Case& subject, const Data& data) {
   Operands operands{{}, Array{queue.device(), subject.output_type, subject.output_shape}};
@@ -63,7 +72,11 @@ Operands make_operands(const Queue& queue, const Case& subject, const Data& data
     } else {
       queue.upload(*input.values, array.buffer());
     }
-    operands.inputs.push_back(input.is_transposed ? array.transposed() : array);
+    if (input.spike) {
+      queue.upload(reference::to_bytes(input.type, {&input.spike->value, 1}), array.buffer(),
+                   input.spike->position * size_of(input.type));
+    }
+    operands.inputs.push_back(input.view ? input.view(array) : array);
   }
   queue.finish();  // A peer on the CPU reads at once, outside the queue.
   return operands;
@@ -77,7 +90,7 @@ void poison(const Queue& queue, const Array& output) {
 double error_of(const Queue& queue, const Array& output, const Expected& expected) {
   const Type type = reference::part_type(output.type());
   const Array values{output.buffer(), type, {output.size_bytes() / size_of(type)}};
-  if (!are_all_finite(queue, values)) return INFINITY;
+  if (!are_all_written(queue, values)) return INFINITY;
   return expected.error_of(fetch(queue, values, expected.positions));
 }
 

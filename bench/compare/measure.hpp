@@ -13,13 +13,17 @@ namespace troika::compare {
 /// Starts the work once. It is done when the queue that it was made for has finished.
 using Call = std::function<void()>;
 
+/// Fills `target` with `bytes` over and over: one small upload, and copies on the device that double it.
+void upload_repeated(const Queue& queue, std::span<const std::byte> bytes, const Buffer& target);
+
 /// The inputs uploaded, and an output allocated.
 [[nodiscard]] Operands make_operands(const Queue& queue, const Case& subject, const Data& data);
 
-/// Fills the output with NaN, so that an element which is never written shows.
+/// Fills the output with set bits, which are NaN in a floating type, so that an element which is never
+/// written shows.
 void poison(const Queue& queue, const Array& output);
 
-/// The error of the sampled elements; infinite if any element at all is not finite.
+/// The error of the sampled elements; infinite if any element at all is unwritten or not finite.
 [[nodiscard]] double error_of(const Queue& queue, const Array& output, const Expected& expected);
 
 /// Poisons the output, makes the call once and returns its error.

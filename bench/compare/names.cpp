@@ -39,11 +39,19 @@ Sizes parse_sizes(std::string_view text) {
   return sizes;
 }
 
-/// The count in a word such as "batch64"; none if the word is anything else.
-std::optional<std::int64_t> parse_batch(std::string_view word) {
-  constexpr std::string_view prefix = "batch";
+/// The number in a word such as "batch64"; none if the word is anything else.
+std::optional<std::int64_t> number_after(std::string_view prefix, std::string_view word) {
   const Sizes sizes = word.starts_with(prefix) ? parse_sizes(word.substr(prefix.size())) : Sizes{};
   return sizes.size() == 1 ? std::optional{sizes[0]} : std::nullopt;
+}
+
+std::optional<std::int64_t> parse_batch(std::string_view word) { return number_after("batch", word); }
+
+/// Takes a last word such as "offset1" off, and returns its number, or 0.
+std::int64_t take_offset(Words& words) {
+  const std::optional<std::int64_t> offset = number_after("offset", words.back());
+  if (offset) words.pop_back();
+  return offset.value_or(0);
 }
 
 bool is_one_of(std::string_view word, const Words& choices) { return std::ranges::count(choices, word) > 0; }
@@ -70,19 +78,45 @@ std::optional<Case> parse_matmul(const Words& words) {
   return matmul_case(spec);
 }
 
-std::optional<Case> parse_reduce(const Words& words) {
-  if (words.size() != 3 || words[0] != "sum" || words[1] != "f32") return {};
+std::optional<Case> parse_reduce(const Words& all_words) {
+  Words words = all_words;
+  ReduceCase spec{.offset = take_offset(words)};
+  if (words.size() != 3 && words.size() != 4) return {};
+  const bool adds = is_one_of(words[0], {"sum", "mean", "dot"});
+  if (!adds && !is_one_of(words[0], {"min", "max", "var", "argmin", "argmax", "norm"})) return {};
+  if (!is_one_of(words[1], {"u8", "i32", "i64", "f16", "bf16", "f32", "f64", "c32", "c64"})) return {};
   const Sizes sizes = parse_sizes(words[2]);
-  if (sizes.size() != 1) return {};
-  return sum_case(sizes[0]);
+  spec.type = parse_type(words[1]);
+  if (sizes.empty() || std::ssize(sizes) > max_rank || (is_complex(spec.type) && !adds)) return {};
+  spec.shape = Shape{sizes};
+  spec.is_dot = words[0] == "dot";
+  if (!spec.is_dot) spec.op = words[0] == "var" ? ReduceOp::variance : parse_reduce_op(words[0]);
+  for (int axis = 0; axis < spec.shape.rank(); ++axis) {
+    if (words.back() == fmt::format("axis{}", axis)) spec.axis = axis;
+  }
+  if (words.size() == 4 && !spec.axis) return {};
+  return reduce_case(spec);
 }
 
-std::optional<Case> parse_convolve(const Words& words) {
-  if (words.size() != 3 || words[0] != "f32") return {};
-  const Sizes filter = parse_sizes(words[1]);
+std::optional<Case> parse_convolve(const Words& all_words) {
+  Words words = all_words;
+  const std::int64_t offset = take_offset(words);
+  if (words.size() != 3) return {};
+  const std::string_view type = split(words[0], 'x').front();
+  const std::optional<std::int64_t> channels =
+      words[0] == type ? 1 : number_after("x", words[0].substr(type.size()));
+  const std::optional<std::int64_t> side = number_after("separable", words[1]);
+  const Sizes filter = side ? Sizes{*side, *side} : parse_sizes(words[1]);
   const Sizes image = parse_sizes(words[2]);
+  if (!is_one_of(type, {"u8", "u16", "f32", "f64"}) || !channels) return {};
   if (filter.size() != 2 || image.empty() || image.size() > 2) return {};
-  return convolve_case(Shape{filter}, Shape{image.front(), image.back()});
+  return convolve_case({.type = parse_type(type),
+                        .height = image.back(),
+                        .width = image.front(),
+                        .channels = *channels,
+                        .filter = Shape{filter},
+                        .is_separable = side.has_value(),
+                        .offset = offset});
 }
 
 std::optional<Case> parse_fft(const Words& words) {
@@ -106,9 +140,14 @@ constexpr std::array families{
     Family{"matmul", parse_matmul,
            "TYPE-SIDE or TYPE-MxNxK, then [-batchCOUNT][-tn|-nt|-tt], with TYPE f16, bf16, tf32, f32 or f64",
            "f32-4096"},
-    Family{"reduce", parse_reduce, "sum-f32-COUNT", "sum-f32-2^27"},
+    Family{"reduce", parse_reduce,
+           "OP-TYPE-N[xN]...[-axisAXIS][-offsetCOUNT], with OP sum, min, max, mean, var, argmin, argmax, "
+           "norm or dot, and TYPE u8, i32, i64, f16, bf16, f32 or f64, or c32 or c64 for sum, mean and dot",
+           "sum-f32-2^27"},
     Family{"fft", parse_fft, "c32-N[xN[xN]][-batchCOUNT], each N a power of two", "c32-1024-batch32768"},
-    Family{"convolve", parse_convolve, "f32-ROWSxCOLUMNS-SIDE or f32-ROWSxCOLUMNS-HEIGHTxWIDTH",
+    Family{"convolve", parse_convolve,
+           "TYPE[xCHANNELS]-FILTER-IMAGE[-offsetCOUNT], with TYPE u8, u16, f32 or f64, FILTER ROWSxCOLUMNS "
+           "or separableSIDE, and IMAGE SIDE or WIDTHxHEIGHT",
            "f32-7x7-8192"},
 };
 

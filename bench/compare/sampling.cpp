@@ -5,6 +5,7 @@
 #include <mutex>
 #include <set>
 
+#include "reference/numbers.hpp"
 #include "reference/random.hpp"
 
 namespace troika::compare {
@@ -26,6 +27,21 @@ Input random_input(Type type, const Shape& shape, std::uint64_t seed) {
     entry = values;
   }
   return {type, shape, values};
+}
+
+const Sequence& random_sequence(Type type, std::uint64_t seed) {
+  static std::mutex mutex;
+  static std::map<std::pair<Type, std::uint64_t>, Sequence> made;
+
+  const std::lock_guard lock{mutex};
+  Sequence& sequence = made[{type, seed}];
+  if (sequence.bytes) return sequence;
+  const reference::Numbers numbers =
+      is_integer(type) ? reference::random_numbers(type, period, seed, 2, type == Type::u16 ? 65533 : 253)
+                       : reference::random_numbers(type, period, seed, -1, 1);
+  sequence.values.assign(numbers.begin(), numbers.end());
+  sequence.bytes = std::make_shared<const std::vector<std::byte>>(reference::to_bytes(type, numbers));
+  return sequence;
 }
 
 std::vector<std::int64_t> sample_matrix(std::int64_t rows, std::int64_t columns, std::int64_t count) {

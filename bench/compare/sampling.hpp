@@ -23,6 +23,19 @@ inline constexpr double roundoffs_of_many_sums = 16;
 /// f32 or c32 values spread over [-1, 1). Inputs of one size and seed share their memory.
 [[nodiscard]] Input random_input(Type type, const Shape& shape, std::uint64_t seed);
 
+/// An operand repeats this many random elements, so the host's work does not grow with it. The count is
+/// prime, so no tile's rows or columns line up with it.
+inline constexpr std::int64_t period = 250007;
+
+struct Sequence {
+  std::vector<double> values;  ///< Two for each complex element.
+  std::shared_ptr<const std::vector<std::byte>> bytes;
+};
+
+/// One period. Floating values lie in [-1, 1]. Integers lie in [2, 253], or in [2, 65533] for u16, so that
+/// no result of theirs looks like a poisoned output.
+[[nodiscard]] const Sequence& random_sequence(Type type, std::uint64_t seed);
+
 /// Ascending row-major indices into a matrix: its corners, and up to `count` more, half of them on its edges,
 /// where partial tiles and borders go wrong.
 [[nodiscard]] std::vector<std::int64_t> sample_matrix(std::int64_t rows, std::int64_t columns,

@@ -27,7 +27,9 @@ inline int select_device(const Queue& queue) {
 
 template <typename T = float>
 T* device_data(const Array& array) {
-  return static_cast<T*>(cuda_pointer(array.buffer()));
+  void* first =
+      static_cast<std::byte*>(cuda_pointer(array.buffer())) + array.offset() * size_of(array.type());
+  return static_cast<T*>(first);
 }
 
 }  // namespace troika::bench

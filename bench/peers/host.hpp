@@ -9,7 +9,9 @@ namespace troika::bench {
 
 template <typename T = float>
 T* host_data(const Array& array) {
-  return static_cast<T*>(host_pointer(array.buffer()));
+  void* first =
+      static_cast<std::byte*>(host_pointer(array.buffer())) + array.offset() * size_of(array.type());
+  return static_cast<T*>(first);
 }
 
 }  // namespace troika::bench

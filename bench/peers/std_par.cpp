@@ -13,7 +13,9 @@ Call prepare(const Queue& /*queue*/, const Operands& operands) {
   };
 }
 
-const Registration registration{Peer{"reduce", "std-par", Backend::cpu, prepare}};
+bool takes(const compare::Case& subject) { return is_whole_f32(subject, ReduceOp::sum); }
+
+const Registration registration{Peer{"reduce", "std-par", Backend::cpu, prepare, nullptr, takes}};
 
 }  // namespace
 }  // namespace troika::bench

@@ -7,7 +7,8 @@ target_link_libraries(troika-tests PRIVATE troika_compare nlohmann_json::nlohman
 if(TARGET troika-bench)
   add_test(NAME peers COMMAND troika-bench --benchmark_min_time=0.001
     --case=matmul/f32-33x20x17 --case=matmul/f32-33x20x17-batch3-tn --case=matmul/f32-33x20x17-nt
-    --case=reduce/sum-f32-10001 --case=convolve/f32-5x3-37x50
+    --case=reduce/sum-f32-10001 --case=reduce/argmax-f32-10001-offset1
+    --case=convolve/f32-5x3-37x50 --case=convolve/u8x3-separable5-37x50-offset1
     --case=fft/c32-8x32-batch3 --case=runtime/launch --case=runtime/graph-100-launches
     --case=runtime/allocate-1MiB)
 endif()

@@ -33,7 +33,11 @@ TEST(CaseNames, GiveShapesAndWork) {
   EXPECT_EQ(parse_case("matmul/bf16-4x5x6-batch3-tn").work.bytes, 2 * 3 * (24 + 30 + 20));
   EXPECT_EQ(parse_case("matmul/tf32-8").precision, Precision::tf32);
   EXPECT_EQ(parse_case("reduce/sum-f32-2^28").work.bytes, 0x1p30);
-  EXPECT_EQ(parse_case("convolve/f32-3x5-40x50").output_shape, Shape(40, 50));
+  EXPECT_EQ(parse_case("convolve/f32-3x5-40x50").output_shape, Shape(50, 40));
+  EXPECT_EQ(parse_case("convolve/u8x3-separable5-40x50-offset1").output_shape, Shape(50, 40, 3));
+  EXPECT_EQ(parse_case("convolve/u16x2-separable5-10").work.bytes, 2 * 2 * 200);
+  EXPECT_EQ(parse_case("reduce/argmax-u8-4x5x6-axis1").output_shape, Shape(4, 6));
+  EXPECT_EQ(parse_case("reduce/dot-f64-4x5-axis0").work.bytes, 8 * (20 + 20 + 5));
   EXPECT_EQ(parse_case("convolve/f32-3x5-40").work.flops, 2 * 15 * 40 * 40);
   EXPECT_EQ(parse_case("fft/c32-1024-batch7").work.bytes, 16 * 1024 * 7);
   EXPECT_EQ(parse_case("fft/c32-4x8x16").output_shape, Shape(1, 4, 8, 16));
@@ -44,6 +48,14 @@ TEST(CaseNames, AreRefusedWithTheRightForm) {
                            "matmul/f32-8k", "matmul/f32-2^63", "matmul/f32-99999999999999999999",
                            "matmul/f32-8-batch0", "matmul/f32-8-tx", "matmul/f32-8-tn-nt"}) {
     EXPECT_TRUE(refuses("TYPE-MxNxK", [&] { return parse_case(name); })) << name;
+  }
+  for (const char* name : {"reduce/offset1", "reduce/median-f32-8", "reduce/max-c32-8", "reduce/sum-i8-8",
+                           "reduce/sum-f32-8x8-axis2", "reduce/sum-f32-8-offset1-axis0"}) {
+    EXPECT_TRUE(refuses("OP-TYPE", [&] { return parse_case(name); })) << name;
+  }
+  for (const char* name : {"convolve/i32-3x3-8", "convolve/u8x-3x3-8", "convolve/u8x0-3x3-8",
+                           "convolve/u8-3-8", "convolve/u8-separable-8", "convolve/u8-3x3-8x8x8"}) {
+    EXPECT_TRUE(refuses("WIDTHxHEIGHT", [&] { return parse_case(name); })) << name;
   }
   EXPECT_TRUE(refuses("power of two", [] { return parse_case("fft/c32-1000"); }));
   EXPECT_TRUE(refuses("matmul, reduce, fft, convolve", [] { return parse_case("blur/f32-8"); }));
@@ -103,6 +115,30 @@ double error_with(const Case& subject, const decltype(Case::run)& run) {
 TEST(WrongKernel, ThatDoesNothingIsCaught) {
   for (const char* name : small_cases) {
     EXPECT_EQ(error_with(parse_case(name), [](const Queue&, const Operands&) {}), INFINITY) << name;
+  }
+}
+
+TEST(WrongKernel, ThatReadsTheWrongElementsIsCaughtInEveryReductionAndImageType) {
+  // The longer inputs repeat their random values, and the check must see through that.
+  for (const char* name :
+       {"reduce/sum-u8-600011-offset3", "reduce/mean-i32-7x300007-axis1", "reduce/var-f32-10001",
+        "reduce/var-f64-50x3x40-axis1", "reduce/norm-bf16-301x70-axis0", "reduce/min-f16-30x70-axis1",
+        "reduce/max-i64-30x70-axis0", "reduce/argmin-u8-9x1000-axis1", "reduce/argmax-f32-600011",
+        "reduce/dot-f16-10001", "reduce/dot-c32-30x70-axis1-offset1", "reduce/mean-c64-10001",
+        "convolve/u8x3-separable15-60x50-offset1", "convolve/u16-4x5-600x500", "convolve/f64x2-3x3-20"}) {
+    const Case subject = parse_case(name);
+    const auto two_elements_late = [&](const Queue& queue, Operands operands) {
+      const Array given = operands.inputs[0];
+      const Buffer moved{queue.device(), given.buffer().size()};
+      const std::size_t size = size_of(given.type());
+      queue.fill(moved, 0);
+      queue.copy(given.buffer(), moved, {.row_bytes = moved.size() - 2 * size, .source_offset = 2 * size});
+      operands.inputs[0] = Array{moved, given.type(), given.shape(), given.strides(), given.offset()};
+      subject.run(queue, operands);
+    };
+    EXPECT_LE(error_with(subject, subject.run), subject.error_bound) << name;
+    EXPECT_GT(error_with(subject, two_elements_late), subject.error_bound) << name;
+    EXPECT_EQ(error_with(subject, [](const Queue&, const Operands&) {}), INFINITY) << name;
   }
 }
 

@@ -1,12 +1,9 @@
-#include "bench/compare/cases.hpp"
-
 #include <algorithm>
 #include <cmath>
 
+#include "bench/compare/cases.hpp"
 #include "bench/compare/sampling.hpp"
-#include "reference/convolve.hpp"
 #include "reference/fft.hpp"
-#include "reference/reduce.hpp"
 
 namespace troika::compare {
 namespace {
@@ -45,44 +42,6 @@ Expected expect_transforms(const Input& input, const Shape& transform) {
 }
 
 }  // namespace
-
-Case sum_case(std::int64_t count) {
-  const auto make_data = [=] {
-    const Input x = random_input(Type::f32, {count}, 1);
-    return Data{{x},
-                expect_sums({0}, [&](std::int64_t) { return reference::reduce(*x.values, ReduceOp::sum); })};
-  };
-  return {.work = {.flops = elements({count}), .bytes = sizeof(float) * elements({count})},
-          .rate = Rate::bytes,
-          .error_bound = roundoffs_of_one_sum * unit_roundoff,
-          .make_data = make_data,
-          .run = [](const Queue& queue, const Operands& operands) {
-            reduce(queue, operands.inputs[0], operands.output);
-          }};
-}
-
-Case convolve_case(const Shape& filter_shape, const Shape& image_shape) {
-  const Input weights = random_input(Type::f32, filter_shape, 2);
-  const Filter filter{{weights.values->begin(), weights.values->end()}, filter_shape};
-  const ConvolveOptions options{.border = Border::nearest};
-  const auto make_data = [=] {
-    const Input image = random_input(Type::f32, image_shape, 1);
-    const auto pixel = [&](std::int64_t index) {
-      return reference::convolve_element(*image.values, image_shape, filter, options, index);
-    };
-    const std::int64_t count = affordable_samples(filter_shape.size());
-    return Data{{image, weights}, expect_sums(sample_matrix(image_shape[0], image_shape[1], count), pixel)};
-  };
-  return {.work = {.flops = 2 * elements(filter_shape) * elements(image_shape),
-                   .bytes = 2 * sizeof(float) * elements(image_shape)},
-          .rate = Rate::bytes,
-          .error_bound = roundoffs_of_many_sums * unit_roundoff,
-          .output_shape = image_shape,
-          .make_data = make_data,
-          .run = [=](const Queue& queue, const Operands& operands) {
-            convolve(queue, operands.inputs[0], filter, operands.output, options);
-          }};
-}
 
 Case fft_case(const Shape& transform, std::int64_t batch) {
   std::vector<std::int64_t> extents{batch};
