@@ -42,7 +42,7 @@ void check_types(const Checks& check, Type a, Type b, Type c) {
         fmt::format("a is {} but b is {}; convert one of them with troika::copy", name_of(a), name_of(b)));
   }
   const bool is_half = size_of(a) == 2;
-  if (c != a && !(is_half && c == Type::f32)) {
+  if (c != a && (!is_half || c != Type::f32)) {
     check.refuse(fmt::format("c is {}, but the product of {} matrices is {}{}", name_of(c), name_of(a),
                              name_of(a), is_half ? " or f32" : ""));
   }

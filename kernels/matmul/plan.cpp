@@ -29,6 +29,7 @@ struct Estimate {
 };
 
 double real(std::int64_t count) { return static_cast<double>(count); }
+double bytes_of(Type type) { return static_cast<double>(size_of(type)); }
 
 bool takes(const MatmulVariant& variant, const MatmulProblem& problem) {
   if (variant.method == MatmulMethod::fma) return true;
@@ -49,7 +50,7 @@ class Planner {
         b_{right_lines(problem)},
         units_{std::max(device.units, 1)},
         entries_{real(problem.batch) * real(problem.m) * real(round_up(problem.n, 4))},
-        memory_cycles_{(a_.bytes() + b_.bytes() + entries_ * real(size_of(problem.result_type))) /
+        memory_cycles_{(a_.bytes() + b_.bytes() + entries_ * bytes_of(problem.result_type)) /
                        (memory_rate * units_)} {}
 
   void consider(const MatmulVariant& variant) {
@@ -70,8 +71,8 @@ class Planner {
     estimate(1, problem_->k, 0);
 
     // The counts worth trying are those that just fill the device so many times.
-    const double sum_bytes = entries_ * real(size_of(sum_type(problem_->type)));
-    const double room = slice_bytes + entries_ * real(size_of(problem_->result_type));
+    const double sum_bytes = entries_ * bytes_of(sum_type(problem_->type));
+    const double room = slice_bytes + entries_ * bytes_of(problem_->result_type);
     std::int64_t last = 1;
     for (int blocks = 1; blocks <= most_blocks_a_unit && problem_->k > slice_unit; ++blocks) {
       const std::int64_t wanted = std::int64_t{blocks} * units_ / tiles;
