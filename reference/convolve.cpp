@@ -20,13 +20,15 @@ std::optional<std::int64_t> inside(std::int64_t index, std::int64_t size, Border
   return index;
 }
 
-}  // namespace
-
-Sum convolve_element(std::span<const float> image, const Shape& shape, const Filter& filter,
-                     const ConvolveOptions& options, std::int64_t index) {
-  const std::int64_t width = shape[1];
-  const std::int64_t channels = shape.rank() == 3 ? shape[2] : 1;
-  const std::int64_t pixel = index / channels;
+template <typename T>
+Sum element_of(std::span<const T> images, const Shape& shape, const Filter& filter,
+               const ConvolveOptions& options, std::int64_t index) {
+  const int row_axis = shape.rank() == 4 ? 1 : 0;
+  const std::int64_t height = shape[row_axis];
+  const std::int64_t width = shape[row_axis + 1];
+  const std::int64_t channels = shape.rank() == 2 ? 1 : shape[-1];
+  const std::int64_t pixel = index / channels % (height * width);
+  const T* plane = &images[index - pixel * channels];
   const std::int64_t rows = filter.shape()[0];
   const std::int64_t columns = filter.shape()[1];
   const std::span<const double> weights = filter.weights();
@@ -34,15 +36,28 @@ Sum convolve_element(std::span<const float> image, const Shape& shape, const Fil
 
   Sum sum;
   for (std::int64_t j = 0; j < rows; ++j) {
-    const auto y = inside(pixel / width + direction * (j - rows / 2), shape[0], options.border);
+    const auto y = inside(pixel / width + direction * (j - rows / 2), height, options.border);
     for (std::int64_t i = 0; i < columns; ++i) {
       const auto x = inside(pixel % width + direction * (i - columns / 2), width, options.border);
-      const long double value =
-          y && x ? image[(*y * width + *x) * channels + index % channels] : options.border_value.real();
+      const long double value = y && x ? plane[(*y * width + *x) * channels] : options.border_value.real();
       sum.add(weights[j * columns + i] * value);
     }
   }
   return sum;
+}
+
+}  // namespace
+
+std::vector<Sum> convolve(std::span<const long double> image, const Shape& shape, const Filter& filter,
+                          const ConvolveOptions& options) {
+  std::vector<Sum> sums(image.size());
+  for (std::int64_t i = 0; i < std::ssize(sums); ++i) sums[i] = element_of(image, shape, filter, options, i);
+  return sums;
+}
+
+Sum convolve_element(std::span<const float> image, const Shape& shape, const Filter& filter,
+                     const ConvolveOptions& options, std::int64_t index) {
+  return element_of(image, shape, filter, options, index);
 }
 
 }  // namespace troika::reference

@@ -2,14 +2,20 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "reference/sum.hpp"
 #include "troika/convolve.hpp"
 
 namespace troika::reference {
 
-/// Element `index` of scipy.ndimage.convolve, or correlate, of a dense row-major image of shape
-/// (rows, columns) or (rows, columns, channels), with numpy.pad's borders however large the filter.
+/// scipy.ndimage.convolve, or correlate, of each channel of a dense row-major image, with numpy.pad's borders
+/// however large the filter. The shape is (rows, columns), (rows, columns, channels) or (batch, rows,
+/// columns, channels).
+[[nodiscard]] std::vector<Sum> convolve(std::span<const long double> image, const Shape& shape,
+                                        const Filter& filter, const ConvolveOptions& options);
+
+/// Element `index` of the same.
 [[nodiscard]] Sum convolve_element(std::span<const float> image, const Shape& shape, const Filter& filter,
                                    const ConvolveOptions& options, std::int64_t index);
 

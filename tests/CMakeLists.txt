@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 # One suite. Each folder below adds its sources to it.
-add_executable(troika-tests support/devices.cpp support/guarded.cpp)
+add_executable(troika-tests support/devices.cpp support/guarded.cpp support/placed.cpp)
 troika_target_options(troika-tests)
 # Optimising the tests' own code would double the build's time and save little of theirs.
 target_compile_options(troika-tests PRIVATE -O0)
@@ -22,7 +22,7 @@ add_test(NAME suite COMMAND troika-tests)
 
 # The GPU-shaped OpenCL kernels, on whatever OpenCL device there is.
 add_test(NAME opencl-gpu-shaped COMMAND troika-tests
-  --gtest_filter=Convolve.*/opencl*:Copy.*/opencl*:Fft.*/opencl*:Matmul*.*/opencl*:Reduce.*/opencl*)
+  --gtest_filter=Convolve*.*/opencl*:Copy.*/opencl*:Fft.*/opencl*:Matmul*.*/opencl*:Reduce*.*/opencl*)
 
 set(cache TROIKA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/program-cache)
 set_tests_properties(suite PROPERTIES ENVIRONMENT "${cache}")

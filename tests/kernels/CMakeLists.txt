@@ -1,7 +1,5 @@
+add_subdirectory(convolve)
 add_subdirectory(matmul)
+add_subdirectory(reduce)
 
-# reduce and copy
-target_sources(troika-tests PRIVATE copy_test.cpp reduce_test.cpp)
-
-# fft and convolve
-target_sources(troika-tests PRIVATE convolve_test.cpp fft_test.cpp)
+target_sources(troika-tests PRIVATE copy_test.cpp fft_test.cpp)

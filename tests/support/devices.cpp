@@ -83,6 +83,27 @@ void DeviceTest::TearDown() {
   if (queue_) queue_->finish();
 }
 
+bool DeviceTest::is_imitated_gpu() const {
+  return device().backend() == Backend::opencl && device().info().kind == DeviceKind::gpu &&
+         std::getenv("TROIKA_OPENCL_KIND") != nullptr;
+}
+
+bool DeviceTest::is_real_gpu() const { return device().info().kind == DeviceKind::gpu && !is_imitated_gpu(); }
+
+std::size_t DeviceTest::workspace_of(const std::function<void()>& call) const {
+  const auto held = [&] {
+    const MemoryStats stats = device().memory_stats();
+    return stats.used_bytes + stats.idle_bytes;
+  };
+  queue().finish();
+  device().trim();
+  const std::size_t before = held();
+  call();
+  queue().finish();
+  // Workspace stays in the pool when it is dropped, so all that the call took shows afterwards.
+  return std::max(held(), before) - before;
+}
+
 std::string name_by_device(const testing::TestParamInfo<std::string>& info) {
   std::string name = info.param;
   std::ranges::replace(name, ':', '_');

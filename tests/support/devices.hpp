@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,14 @@ class DeviceTest : public testing::TestWithParam<std::string> {
 
   const Device& device() const { return queue_->device(); }
   const Queue& queue() const { return *queue_; }
+
+  /// Whether this is another device made to run the GPU's kernels. It takes seconds to compile each, so tests
+  /// there use few types and layouts.
+  [[nodiscard]] bool is_imitated_gpu() const;
+  [[nodiscard]] bool is_real_gpu() const;
+
+  /// The bytes of the device's memory that `call` needs.
+  [[nodiscard]] std::size_t workspace_of(const std::function<void()>& call) const;
 
  private:
   std::optional<Queue> queue_;

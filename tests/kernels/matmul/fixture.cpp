@@ -10,13 +10,6 @@
 
 namespace troika::test {
 
-bool MatmulTest::is_imitated_gpu() const {
-  return device().backend() == Backend::opencl && device().info().kind == DeviceKind::gpu &&
-         std::getenv("TROIKA_OPENCL_KIND") != nullptr;
-}
-
-bool MatmulTest::is_real_gpu() const { return device().info().kind == DeviceKind::gpu && !is_imitated_gpu(); }
-
 bool MatmulTest::has(Arithmetic arithmetic) const {
   return (reference::part_type(arithmetic.type) != Type::f64 || device().info().has_f64) &&
          matmul_precision(device(), arithmetic.precision) == arithmetic.precision;

@@ -11,11 +11,6 @@ namespace troika::test {
 
 class MatmulTest : public DeviceTest {
  protected:
-  /// Whether this is another device made to run the GPU's kernels. It takes seconds to compile each, so tests
-  /// there use few types and layouts.
-  [[nodiscard]] bool is_imitated_gpu() const;
-  [[nodiscard]] bool is_real_gpu() const;
-
   /// Whether the device has the type, and has the precision as more than a permission.
   [[nodiscard]] bool has(Arithmetic arithmetic) const;
   /// All that the device has.
