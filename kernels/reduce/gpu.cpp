@@ -1,41 +1,185 @@
 #include "kernels/reduce/gpu.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <span>
+
 #include "kernels/common/arithmetic.hpp"
-#include "kernels/common/staging.hpp"
 #include "kernels/reduce/job.h"
 
 namespace troika::kernels {
 namespace {
 
-/// One block gets through this many tiles in less time than a second launch takes.
-constexpr std::int64_t max_lone_tiles = 4;
-/// Many more than any GPU holds at once, so that the last few to run leave little of it idle.
-constexpr std::int64_t max_blocks = max_lone_tiles * reduce_tile;
+std::int64_t knob(const char* name, std::int64_t usual) {  // TUNING
+  const char* text = std::getenv(name);                    // NOLINT
+  return text != nullptr ? std::atoll(text) : usual;       // NOLINT
+}
 
-void launch_level(const Queue& queue, const Kernel& kernel, const Array& input, const Array& output,
-                  std::int64_t span) {
-  const ReduceJob job{input.offset(), output.offset(), input.size(), span, starts_aligned(input, 16)};
-  queue.launch(kernel, {.grid = {output.size()}, .block = {int{reduce_threads}}}, job, input.buffer(),
-               output.buffer());
+/// More than any GPU holds at once, so that the last few to run leave little of it idle.
+const std::int64_t ample_blocks = knob("RB", 2048);
+/// The longest chain of additions.
+const std::int64_t max_slice_tiles = knob("RT", 16);
+/// A block gets through this many tiles in less time than a second launch takes.
+const std::int64_t quick_tiles = knob("RQ", 8);
+/// With this many, merging the lanes costs little beside the loads.
+const std::int64_t ample_tiles = knob("RA", 4);
+/// Columns side by side in a block, which then reads whole cache lines.
+const std::int64_t ample_columns = knob("RC", 64);
+const std::int64_t warp_lanes = knob("RW", 32);
+constexpr std::int64_t max_cluster_slices = 8;
+
+std::int64_t power_of_two_from(std::int64_t count) {
+  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count)));
+}
+
+/// Whether lines lie closer to each other than a line's values do.
+bool lines_interleave(const ReduceLayout& layout) {
+  const std::int64_t across = std::abs(layout.across[0].step.input);
+  const std::int64_t along = std::abs(layout.along.step.input);
+  return across != 0 && (along == 0 || across < along);
+}
+
+/// Whether every line of an operand is a run of aligned quads. `offset` picks the operand.
+bool has_aligned_quads(const ReduceLayout& layout, const Array& operand, std::int64_t ReducePlace::* offset) {
+  const std::size_t bytes = size_of(operand.type());
+  const auto unit = static_cast<std::int64_t>(std::min<std::size_t>(4, 16 / bytes));
+  return layout.along.step.*offset == 1 && operand.buffer().alignment() % (unit * bytes) == 0 &&
+         layout.first.*offset % unit == 0 && std::ranges::all_of(layout.across, [&](const ReduceAxis& axis) {
+           return axis.step.*offset % unit == 0;
+         });
+}
+
+/// The job's data and arithmetic.
+ReduceJob job_for(const ReduceProblem& problem) {
+  const Type type = problem.input.type();
+  const ReduceOp op = problem.op;
+  ReduceJob job{};
+  job.layout = problem.layout;
+  job.divisor = op == ReduceOp::mean || op == ReduceOp::variance ? problem.divisor : 1;
+  job.aligned = has_aligned_quads(job.layout, problem.input, &ReducePlace::input) &&
+                (!problem.other || has_aligned_quads(job.layout, *problem.other, &ReducePlace::other));
+  job.wants_index = op == ReduceOp::argmin || op == ReduceOp::argmax;
+  job.wants_norm = op == ReduceOp::norm;
+  job.wants_f32 = problem.output.type() == Type::f32;
+  job.is_bf16 = type == Type::bf16;
+
+  const bool wants_least = op == ReduceOp::min || op == ReduceOp::argmin;
+  if (!is_integer(type)) {
+    job.turn = wants_least || problem.conjugate;
+    return job;
+  }
+  const std::uint64_t top_bit = std::uint64_t{1} << (8 * size_of(type) - 1);
+  const std::uint64_t sign_bit = reduce_type(type, ReduceOp::sum) == Type::i64 ? top_bit : 0;
+  if (gpu_fold(problem) == FOLD_SELECT) {
+    job.turn = wants_least ? sign_bit ^ (2 * top_bit - 1) : sign_bit;
+  } else {
+    job.sign_bit = sign_bit;
+  }
+  return job;
+}
+
+/// Shares out the job's lines, where a thread loads `batch` values at once.
+void share_out(ReduceJob& job, std::int64_t batch, const DeviceInfo& device) {
+  const ReduceLayout& layout = job.layout;
+  job.by_columns = lines_interleave(layout);
+  const std::int64_t batches = divide_up(layout.along.extent, batch);
+  const std::int64_t columns =
+      job.by_columns ? std::min(power_of_two_from(layout.across[0].extent), ample_columns) : 1;
+  std::int64_t lanes = std::min(reduce_threads / columns, power_of_two_from(batches));
+  const auto groups_of = [&](std::int64_t count) { return divide_up(layout.lines, reduce_threads / count); };
+  while (lanes > (job.by_columns ? 1 : warp_lanes) && batches < lanes * ample_tiles &&
+         groups_of(lanes / 2) >= ample_blocks) {
+    lanes /= 2;
+  }
+
+  const std::int64_t groups = groups_of(lanes);
+  const std::int64_t tiles = divide_up(batches, lanes);
+  std::int64_t slice_tiles = std::clamp<std::int64_t>(tiles * groups / ample_blocks, 1, max_slice_tiles);
+  const bool one_launch_can_do = !layout.joined || groups == 1;
+  job.clustered = false;
+  if (one_launch_can_do && tiles <= quick_tiles) {
+    slice_tiles = tiles;
+  } else if (one_launch_can_do && device.max_cluster_blocks >= max_cluster_slices &&
+             slice_tiles < quick_tiles && tiles <= quick_tiles * max_cluster_slices) {
+    slice_tiles = divide_up(tiles, max_cluster_slices);
+    job.clustered = true;
+  }
+  const std::int64_t slices = job.clustered ? max_cluster_slices : divide_up(tiles, slice_tiles);
+  if (groups > device.max_grid.x / slices || groups > INT32_MAX / slices) {
+    throw Error{ErrorCode::unsupported,
+                "reduce: the view has more elements than one launch can read; reduce it in parts"};
+  }
+  job.lane_bits = std::countr_zero(static_cast<std::uint64_t>(lanes));
+  job.groups = static_cast<std::uint32_t>(groups);
+  job.slices = static_cast<std::uint32_t>(slices);
+  job.slice_length = divide_up(tiles, slices) * lanes * batch;
+  job.writes_states = !one_launch_can_do || (slices > 1 && !job.clustered);
+  job.state_line_step = job.by_columns ? 1 : slices;
+  job.state_slice_step = job.by_columns ? layout.lines : 1;
+}
+
+/// Where the states lie that `job` writes, and where their results belong.
+ReduceLayout layout_of_states(const ReduceJob& job) {
+  ReduceLayout layout = job.layout;
+  if (layout.joined) {
+    layout.along = {std::int64_t{job.groups} * job.slices, {1, 0, 0}};
+    std::ranges::fill(layout.across, ReduceAxis{1, {0, 0, 0}});
+    layout.across_rank = 0;
+    layout.lines = 1;
+    layout.joined = false;
+    return layout;
+  }
+  layout.along = {job.slices, {job.state_slice_step, 0, 0}};
+  std::int64_t step = job.state_line_step;
+  for (ReduceAxis& axis : std::span{layout.across}.first(layout.across_rank)) {
+    axis.step.input = step;
+    step *= axis.extent;
+  }
+  return layout;
+}
+
+void launch_level(const Queue& queue, const Kernel& kernel, ReduceJob& job, std::int64_t batch,
+                  const Buffer& input, const Buffer& other, const Buffer& output) {
+  share_out(job, batch, queue.device().info());
+  const Launch launch{.grid = {job.groups * job.slices},
+                      .block = {int{reduce_threads}},
+                      .cluster = {job.clustered ? job.slices : 1}};
+  if (!job.writes_states) return queue.launch(kernel, launch, job, input, other, output);
+
+  const ReduceLayout next = layout_of_states(job);
+  const Buffer states = queue.scratch(next.lines * next.along.extent * reduce_max_state_bytes);
+  queue.launch(kernel, launch, job, input, other, states);
+  job.layout = next;
+  job.reads_states = true;
+  launch_level(queue, kernel, job, reduce_states_at_once, states, states, output);
 }
 
 }  // namespace
 
-std::string_view gpu_kernel_name(ReduceOp op) {
-  return op == ReduceOp::sum ? "reduce_sum" : op == ReduceOp::min ? "reduce_min" : "reduce_max";
+int gpu_fold(const ReduceProblem& problem) {
+  const bool of_integers = is_integer(problem.input.type());
+  switch (problem.op) {
+    case ReduceOp::sum: return problem.other ? FOLD_DOT : FOLD_SUM;
+    case ReduceOp::mean: return of_integers ? FOLD_REAL_SUM : FOLD_SUM;
+    case ReduceOp::norm: return of_integers ? FOLD_REAL_SUM : FOLD_NORM;
+    case ReduceOp::variance: return FOLD_VARIANCE;
+    default: return FOLD_SELECT;
+  }
 }
 
-void launch_tree(const Queue& queue, const Kernel& kernel, const ReduceProblem& problem) {
-  constexpr std::int64_t lone_span = max_lone_tiles * reduce_tile;
-  const std::int64_t count = problem.input.size();
-  if (count <= lone_span) {
-    launch_level(queue, kernel, problem.input, problem.output, lone_span);
-    return;
-  }
-  const std::int64_t span = round_up(divide_up(count, max_blocks), reduce_tile);
-  const Array of_block = queue.scratch(Type::f32, {divide_up(count, span)});
-  launch_level(queue, kernel, problem.input, of_block, span);
-  launch_level(queue, kernel, of_block, problem.output, lone_span);
+int gpu_encoding(Type type) {
+  if (is_integer(type)) return ENCODING_INTEGER;
+  if (is_complex(type)) return ENCODING_COMPLEX;
+  return size_of(type) == 2 ? ENCODING_HALF : ENCODING_REAL;
+}
+
+void reduce_in_tiles(const Queue& queue, const Kernel& kernel, const ReduceProblem& problem) {
+  ReduceJob job = job_for(problem);
+  const auto bytes = static_cast<std::int64_t>(size_of(problem.input.type()));
+  const Array& other = problem.other ? *problem.other : problem.input;
+  launch_level(queue, kernel, job, 4 * REDUCE_QUADS(bytes), problem.input.buffer(), other.buffer(),
+               problem.output.buffer());
 }
 
 }  // namespace troika::kernels

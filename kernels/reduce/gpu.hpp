@@ -1,15 +1,16 @@
 // What the CUDA and the OpenCL version share on the host.
 #pragma once
 
-#include <string_view>
-
 #include "kernels/reduce/problem.hpp"
 
 namespace troika::kernels {
 
-[[nodiscard]] std::string_view gpu_kernel_name(ReduceOp op);
+/// One of job.h's FOLD_ values.
+[[nodiscard]] int gpu_fold(const ReduceProblem& problem);
+/// One of job.h's ENCODING_ values.
+[[nodiscard]] int gpu_encoding(Type type);
 
-/// Runs `kernel` over the input and, unless one block did that, once more over the blocks' results.
-void launch_tree(const Queue& queue, const Kernel& kernel, const ReduceProblem& problem);
+/// Runs `kernel` over the input, and then over the states that it leaves until they are results.
+void reduce_in_tiles(const Queue& queue, const Kernel& kernel, const ReduceProblem& problem);
 
 }  // namespace troika::kernels

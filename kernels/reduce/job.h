@@ -1,20 +1,55 @@
 // The GPU kernels' argument and geometry, alike for the host, CUDA and OpenCL.
 #ifndef __OPENCL_VERSION__
 #pragma once
-#include "kernels/common/portable.h"
+#include "kernels/reduce/layout.h"
 #endif
 
+// What a kernel computes. These choose code in the preprocessor, so they are macros.
+#define FOLD_SUM 0  // Sum, and mean of floating values.
+#define FOLD_DOT 1
+#define FOLD_SELECT 2  // Minimum, maximum and their indices.
+#define FOLD_VARIANCE 3
+#define FOLD_NORM 4      // Of floating values.
+#define FOLD_REAL_SUM 5  // Mean and norm of integers.
+
+// What its elements are. Signed and unsigned integers share kernels, and so do f16 and bf16.
+#define ENCODING_INTEGER 0
+#define ENCODING_HALF 1
+#define ENCODING_REAL 2
+#define ENCODING_COMPLEX 3
+
+// How many quads of four neighbouring values a thread loads at once: 64 bytes, but no more than 16 values.
+#define REDUCE_QUADS(element_bytes) ((element_bytes) <= 4 ? 4 : 16 / (element_bytes))
+
 enum {
-  reduce_threads = 256,
-  reduce_loads = 4,  // Of 16 bytes, that a thread has in flight.
-  reduce_tile = reduce_threads * reduce_loads * 4,
+  reduce_thread_bits = 8,
+  reduce_threads = 1 << reduce_thread_bits,
+  reduce_states_at_once = 4,
+  reduce_max_state_bytes = 32,
 };
 
-// Block b reduces the elements [b * span, (b + 1) * span) below `count` into output element b.
+// A block takes one slice of each of a group of lines. 2^lane_bits threads, its lanes, share a line's slice.
 struct ReduceJob {
-  int64_t input_offset;
-  int64_t output_offset;
-  int64_t count;
-  int64_t span;     // Whole tiles.
-  int64_t aligned;  // Whether the input starts on a 16-byte boundary.
+  struct ReduceLayout layout;
+  int64_t slice_length;  // Whole tiles.
+  int64_t divisor;
+  // Where the state of a slice goes, if it is not a result yet. Joined lines leave one state a block.
+  int64_t state_line_step;
+  int64_t state_slice_step;
+  uint64_t sign_bit;  // Of an integer that is to be sign-extended, else 0.
+  // Makes the wanted extreme the largest: integers are xored with it, and floating values negated unless it
+  // is 0. Complex values are conjugated instead.
+  uint64_t turn;
+  uint32_t groups;
+  uint32_t slices;
+  int32_t lane_bits;
+  int32_t by_columns;  // Whether neighbouring threads and blocks take neighbouring lines, not parts of one.
+  int32_t clustered;   // Whether a line's slices form a cluster, which merges them itself.
+  int32_t aligned;     // Whether a quad is one vector in memory.
+  int32_t reads_states;
+  int32_t writes_states;
+  int32_t wants_index;
+  int32_t wants_norm;
+  int32_t wants_f32;
+  int32_t is_bf16;
 };

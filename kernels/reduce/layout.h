@@ -39,7 +39,13 @@ struct ReduceLayout {
 // How far a line lies from layout->first. Lines are numbered with across[0] varying fastest.
 PORTABLE_FUNCTION struct ReducePlace place_of_line(const struct ReduceLayout* layout, int64_t line) {
   struct ReducePlace place = {0, 0, 0};
-  for (int axis = 0; axis < layout->across_rank; ++axis) {
+#if defined(__CUDACC__)
+#pragma unroll 1
+#elif defined(__OPENCL_VERSION__)
+#pragma unroll  // Indexed by a variable, a kernel's argument may be copied to each work-item's memory.
+#endif
+  for (int axis = 0; axis < reduce_max_across; ++axis) {
+    if (axis == layout->across_rank) break;
     const struct ReduceAxis across = layout->across[axis];
     const int64_t beyond = line < across.extent ? 0 : line / across.extent;
     const int64_t index = line - beyond * across.extent;

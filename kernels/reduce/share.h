@@ -1,0 +1,141 @@
+// One thread's share of a reduction on a GPU, alike for CUDA and OpenCL.
+//
+// A block of 256 threads takes a slice of each of a group of lines, and the threads that share a line are its
+// lanes. A whole array has one line and 256 lanes; rows of 64 values have 4 lanes each; the columns of a
+// matrix have a few lanes each, with neighbouring threads on neighbouring columns. So a warp always reads
+// neighbouring addresses, and one kernel serves every axis and view.
+//
+// A thread loads a whole batch of up to 64 bytes before it uses any, which keeps enough in flight to saturate
+// the memory. The batches of a line's lanes make a tile, and a slice is a few tiles. If a line has several
+// slices, the same kernel runs again over their states. No chain of additions is longer than a slice has
+// tiles, so the error grows with the logarithm of the count. Alignment changes how a value is loaded, but not
+// who adds it and when.
+#ifndef __OPENCL_VERSION__
+#include "kernels/reduce/folds.h"
+#endif
+
+struct Share {
+  int64_t line;
+  struct ReducePlace place;  // Of the line.
+  uint32_t slice;
+  int lane;
+  // The threads whose states are merged differ in the bits of their number from `nearest` to `farthest`.
+  int nearest;
+  int farthest;
+};
+
+INLINE struct Share share_of(const struct ReduceJob* job, uint32_t block, int thread) {
+  const bool slices_first = !job->by_columns || job->clustered;
+  const uint32_t inner_blocks = slices_first ? job->slices : job->groups;
+  const uint32_t outer = inner_blocks == 1 ? block : block / inner_blocks;
+  const uint32_t inner = block - outer * inner_blocks;
+  const int line_bits = reduce_thread_bits - job->lane_bits;
+  const int lane_shift = job->by_columns ? line_bits : 0;
+  const int line_in_group = job->by_columns ? thread & ((1 << line_bits) - 1) : thread >> job->lane_bits;
+
+  struct Share share;
+  share.line = ((int64_t)(slices_first ? outer : inner) << line_bits) + line_in_group;
+  share.place = place_of_line(&job->layout, share.line);
+  share.slice = slices_first ? inner : outer;
+  share.lane = thread >> lane_shift & ((1 << job->lane_bits) - 1);
+  share.nearest = job->layout.joined ? 1 : 1 << lane_shift;
+  share.farthest = (job->layout.joined ? reduce_threads : 1 << (lane_shift + job->lane_bits)) >> 1;
+  return share;
+}
+
+// Whether `thread` ends up with the merged state.
+INLINE bool leads(const struct Share* share, int thread) {
+  return share->farthest == 0 || (thread & (2 * share->farthest - share->nearest)) == 0;
+}
+
+// `left` values of the line exist from `first` on.
+INLINE void load_words(GLOBAL const Word* first, int64_t step, int apart, int left, Word* words) {
+#pragma unroll
+  for (int q = 0; q < quads; ++q) {
+    GLOBAL const Word* next = first;
+#pragma unroll
+    for (int i = 0; i < 4; ++i, next += step) words[4 * q + i] = i < left ? *next : ZERO(Word);
+    first += apart * step;
+    left -= apart;
+  }
+}
+
+INLINE struct State fold_values(const struct ReduceJob* job, const struct Share* share, int64_t begin,
+                                int length, GLOBAL const Word* input, GLOBAL const Word* other) {
+  const struct ReducePlace step = job->layout.along.step;
+  const int64_t first = begin + 4 * share->lane;
+  input += job->layout.first.input + share->place.input + first * step.input;
+  other += job->layout.first.other + share->place.other + first * step.other;
+  struct Batch batch;
+  batch.apart = 4 << job->lane_bits;
+  batch.index = (job->layout.joined ? share->place.result : 0) + first * step.result;
+  const int tile = quads * batch.apart;
+
+  struct State state = empty_state();
+#pragma unroll 1
+  for (int left = length - 4 * share->lane; left > 0; left -= tile) {
+    const bool is_whole = left >= tile - batch.apart + 4;
+    batch.count = batch_size;
+    if (job->aligned && is_whole) {
+#pragma unroll
+      for (int q = 0; q < quads; ++q) {
+        load_quad(input + q * batch.apart, batch.input + 4 * q);
+        if (FOLD == FOLD_DOT) load_quad(other + q * batch.apart, batch.other + 4 * q);
+      }
+    } else {
+      load_words(input, step.input, batch.apart, left, batch.input);
+      if (FOLD == FOLD_DOT) load_words(other, step.other, batch.apart, left, batch.other);
+      if (pads_with_first && !is_whole) {
+        batch.count = 4 * (left >> (job->lane_bits + 2)) + min(left & (batch.apart - 1), 4);
+#pragma unroll
+        for (int i = 1; i < batch_size; ++i)
+          batch.input[i] = i < batch.count ? batch.input[i] : batch.input[0];
+      }
+    }
+    state = merge(state, state_of(job, &batch));
+    input += tile * step.input;
+    other += tile * step.other;
+    batch.index += tile * step.result;
+  }
+  return state;
+}
+
+INLINE struct State fold_states(const struct ReduceJob* job, const struct Share* share, int64_t begin,
+                                int length, GLOBAL const struct State* states) {
+  const int lanes = 1 << job->lane_bits;
+  const int64_t step = job->layout.along.step.input;
+  states += share->place.input + (begin + share->lane) * step;
+  struct State state = empty_state();
+#pragma unroll 1
+  for (int left = length - share->lane; left > 0;) {
+    struct State loaded[reduce_states_at_once];
+#pragma unroll
+    for (int i = 0; i < reduce_states_at_once; ++i, left -= lanes, states += lanes * step) {
+      loaded[i] = empty_state();
+      if (left > 0) loaded[i] = *states;
+    }
+    state = merge(state, merge(merge(loaded[0], loaded[1]), merge(loaded[2], loaded[3])));
+  }
+  return state;
+}
+
+INLINE struct State fold_share(const struct ReduceJob* job, const struct Share* share,
+                               GLOBAL const void* input, GLOBAL const void* other) {
+  const int64_t begin = share->slice * job->slice_length;
+  const int length =
+      share->line < job->layout.lines ? (int)min(job->layout.along.extent - begin, job->slice_length) : 0;
+  if (job->reads_states) return fold_states(job, share, begin, length, (GLOBAL const struct State*)input);
+  return fold_values(job, share, begin, length, (GLOBAL const Word*)input, (GLOBAL const Word*)other);
+}
+
+// For the thread that leads.
+INLINE void deliver(const struct ReduceJob* job, const struct Share* share, uint32_t block,
+                    struct State state, GLOBAL void* output) {
+  if (share->line >= job->layout.lines) return;
+  if (job->writes_states) {
+    const int64_t of_slice = share->line * job->state_line_step + share->slice * job->state_slice_step;
+    ((GLOBAL struct State*)output)[job->layout.joined ? block : of_slice] = state;
+  } else {
+    finish(job, state, output, job->layout.first.result + share->place.result);
+  }
+}
