@@ -1,111 +1,115 @@
-// Reduction on the CPU backend: one block folds one chunk, as chunks.hpp describes, in Highway's vectors.
-#include <algorithm>
-#include <array>
-#include <atomic>
+// Reduction on the CPU backend: a block runs one task of cpu_walk.h, with the vector code of cpu_folds.cpp.
+#include <bit>
 #include <cmath>
+#include <functional>
 
-#include "kernels/common/cpu_portable.h"
-#include "kernels/common/highway.hpp"
 #include "kernels/common/programs.hpp"
-#include "kernels/reduce/chunks.hpp"
+#include "kernels/copy/number.h"
+#include "kernels/reduce/cpu_plan.hpp"
+#include "kernels/reduce/cpu_walk.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/reduce/cpu.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
-HWY_BEFORE_NAMESPACE();
-namespace troika::kernels::HWY_NAMESPACE {
-namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-template <ReduceOp op>
-constexpr float identity = op == ReduceOp::sum ? -0.0F : (op == ReduceOp::min ? INFINITY : -INFINITY);
-
-template <ReduceOp op, typename Vector>
-HWY_INLINE Vector combine(Vector a, Vector b) {
-  if constexpr (op == ReduceOp::sum) return hn::Add(a, b);
-  // A comparison with NaN is false, so `b` wins if it is NaN, and `a` is tested for it.
-  return hn::IfThenElse(hn::Or(op == ReduceOp::min ? hn::Lt(a, b) : hn::Gt(a, b), hn::IsNaN(a)), a, b);
-}
-
-/// The balanced tree over `count` vectors that lie `stride` apart.
-template <ReduceOp op, int count, int stride, typename Tag>
-HWY_INLINE hn::Vec<Tag> combine_tree(Tag tag, const float* values) {
-  if constexpr (count == 1) {
-    // Keeps the compiler from shuffling the loads. Prefetchers lose a stream that does not rise steadily.
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-    return hn::LoadU(tag, values);
-  } else {
-    const auto first_half = combine_tree<op, count / 2, stride>(tag, values);
-    return combine<op>(first_half, combine_tree<op, count / 2, stride>(tag, values + count / 2 * stride));
-  }
-}
-
-/// Folds `count` values into `folded`, which may be `values`, and returns how many that leaves.
-template <ReduceOp op>
-int fold(const float* values, int count, float* folded) {
-  constexpr hn::CappedTag<float, fold_columns> tag;
-  constexpr int group = fold_rows * fold_columns;
-  float padded[group];
-  int written = 0;
-  for (int read = 0; read < count; read += group, written += fold_columns) {
-    const float* rows = values + read;
-    for (int row = 0; row < fold_rows; ++row) fetch_ahead(rows + prefetch_distance + row * fold_columns);
-    if (count - read < group) {
-      std::fill(std::copy(rows, values + count, padded), padded + group, identity<op>);
-      rows = padded;
-    }
-    for (std::size_t column = 0; column < fold_columns; column += hn::Lanes(tag)) {
-      hn::StoreU(combine_tree<op, fold_rows, fold_columns>(tag, rows + column), tag,
-                 folded + written + column);
-    }
-  }
-  return written;
-}
-
-template <ReduceOp op>
-float fold_to_one(const float* values, int count) {
-  alignas(64) float folded[chunk_elements / fold_rows];
-  do {
-    count = fold<op>(values, count, folded);
-    values = folded;
-  } while (count > fold_columns);
-  return hn::GetLane(combine_tree<op, fold_columns, 1>(hn::CappedTag<float, 1>{}, folded));
-}
-
-float fold_chunk(ReduceOp op, const float* values, int count) {
-  constexpr std::array by_op{fold_to_one<ReduceOp::sum>, fold_to_one<ReduceOp::min>,
-                             fold_to_one<ReduceOp::max>};
-  return by_op[static_cast<int>(op)](values, count);
-}
-
-}  // namespace
-}  // namespace troika::kernels::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace troika::kernels {
+namespace folding {
 namespace {
 
-HWY_EXPORT(fold_chunk);
+/// Leaves each result in the first plane.
+template <typename Real>
+void finish_reals(const FoldJob& job, Real* states, int count) {
+  const int plane = job.plane_bytes / job.state_bytes;
+  const auto divisor = static_cast<Real>(job.divisor);
+  if (job.fold == fold_variance) {
+    for (int i = 0; i < count; ++i) states[i] = states[3 * plane + i] / divisor;
+  } else if (job.fold == fold_norm) {
+    for (int i = 0; i < count; ++i) states[i] *= std::sqrt(states[plane + i]);
+  } else if (job.reversal != 0) {
+    for (int i = 0; i < count; ++i) states[i] = -states[i];
+  } else if (job.divisor != 1) {
+    for (int part = 0; part < job.planes; ++part, states += plane) {
+      for (int i = 0; i < count; ++i) states[i] /= divisor;
+    }
+  }
+}
+
+/// Where a task's results go, in elements.
+struct Results {
+  char* output;
+  std::int64_t first;
+  std::int64_t step;
+  int count;
+
+  template <typename Out, typename State, typename Convert = std::identity>
+  void write(const State* states, Convert converted = {}) const {
+    Out* place = reinterpret_cast<Out*>(output) + first;
+    for (int i = 0; i < count; ++i, place += step) *place = static_cast<Out>(converted(states[i]));
+  }
+};
+
+template <typename Real>
+void write_reals(const FoldJob& job, Real* states, const Results& results) {
+  finish_reals(job, states, results.count);
+  const auto type = static_cast<Type>(job.output_type);
+  if (is_complex(type)) {
+    for (int part = 0; part < 2; ++part) {
+      const Results parts{results.output, 2 * results.first + part, 2 * results.step, results.count};
+      parts.write<Real>(states + part * job.plane_bytes / job.state_bytes);
+    }
+  } else if (type == Type::f32) {
+    results.write<float>(states);
+  } else if constexpr (std::is_same_v<Real, double>) {
+    results.write<double>(states);
+  } else if (is_integer(type)) {
+    const auto whole = [](float value) { return static_cast<int>(value); };
+    job.input_bytes == 1 ? results.write<std::uint8_t>(states, whole)
+                         : results.write<std::uint16_t>(states, whole);
+  } else {
+    const Format format = type == Type::f16 ? Format{16, 1, 10, 15} : Format{16, 1, 7, 127};
+    results.write<std::uint16_t>(states, [&](float value) {
+      return convert(std::bit_cast<std::uint32_t>(value), {32, 1, 23, 127}, format);
+    });
+  }
+}
+
+void write_integers(const FoldJob& job, const std::int64_t* states, const Results& results) {
+  const auto restored = [reversal = job.reversal](std::int64_t value) { return value ^ reversal; };
+  if (job.fold == fold_index) {
+    results.write<std::int64_t>(
+        states + job.plane_bytes / job.state_bytes,
+        [unit = job.index_divisor](std::int64_t index) { return unit == 1 ? index : index / unit; });
+  } else if (size_of(static_cast<Type>(job.output_type)) == 4) {
+    results.write<std::uint32_t>(states, restored);
+  } else {
+    results.write<std::int64_t>(states, restored);
+  }
+}
 
 }  // namespace
+
+void write_results(const FoldJob* job, char* states, int count, char* output, std::int64_t first,
+                   std::int64_t step) {
+  const Results results{output, first, step, count};
+  switch (job->fold == fold_index ? Type::i64 : static_cast<Type>(job->lane_type)) {
+    case Type::f32: return write_reals(*job, reinterpret_cast<float*>(states), results);
+    case Type::f64: return write_reals(*job, reinterpret_cast<double*>(states), results);
+    default: return write_integers(*job, reinterpret_cast<std::int64_t*>(states), results);
+  }
+}
+
+}  // namespace folding
 
 void reduce_cpu(const Queue& queue, const ReduceProblem& problem) {
-  const auto reduce_chunk = [op = problem.op](const Block& block, const float* input,
-                                              std::int64_t input_offset, std::int64_t count, float* output,
-                                              std::int64_t output_offset) {
-    const std::int64_t first = block.index.x * chunk_elements;
-    const int size = static_cast<int>(std::min<std::int64_t>(count - first, chunk_elements));
-    output[output_offset + block.index.x] =
-        HWY_DYNAMIC_DISPATCH(fold_chunk)(op, input + input_offset + first, size);
-  };
-  constexpr std::array names{"reduce_sum", "reduce_min", "reduce_max"};
-  reduce_in_chunks(queue, problem,
-                   cpu_kernel(queue.device(), names[static_cast<int>(problem.op)], reduce_chunk));
+  using folding::FoldJob;
+  const Kernel kernel = cpu_kernel(queue.device(), "reduce_lines",
+                                   [](const Block& block, const char* input, const char* other, char* slices,
+                                      char* output, const FoldJob& job) {
+                                     run_task(&job, block.index.x, input, other, slices, output,
+                                              reinterpret_cast<char*>(block.shared.data()));
+                                   });
+  for_each_launch(
+      queue, problem, folding::plan(problem),
+      [&](const FoldJob& job, const Buffer& other, const Buffer& slices) {
+        queue.launch(kernel, {.grid = {job.tasks}, .shared_bytes = static_cast<std::size_t>(job.work_bytes)},
+                     problem.input.buffer(), other, slices, problem.output.buffer(), job);
+      });
 }
 
 }  // namespace troika::kernels
-#endif

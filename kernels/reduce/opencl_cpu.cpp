@@ -1,17 +1,33 @@
-#include "embedded/reduce/fold_cpu.cl.hpp"
+#include <algorithm>
+
+#include "embedded/reduce/folds_cpu.cl.hpp"
 #include "kernels/common/programs.hpp"
-#include "kernels/reduce/chunks.hpp"
+#include "kernels/reduce/cpu_plan.hpp"
 
 namespace troika::kernels {
+namespace {
+
+/// Each work-item needs memory of its own, so there are only enough to even out the cores' loads.
+constexpr std::int64_t items_per_core = 8;
+
+}  // namespace
 
 void reduce_opencl_cpu(const Queue& queue, const ReduceProblem& problem) {
-  static_assert(fold_columns == 16, "a row is a float16");
-  const Kernel kernel = opencl_kernel(queue.device(), embedded::reduce_fold_cpu_cl, "reduce_chunk",
-                                      {{"OP", static_cast<int>(problem.op)},
-                                       {"ROWS", fold_rows},
-                                       {"CHUNK", chunk_elements},
-                                       {"AHEAD", prefetch_distance}});
-  reduce_in_chunks(queue, problem, kernel);
+  using folding::FoldJob;
+  static_assert(static_cast<int>(Type::c64) == 13, "elements_cpu.cl numbers the types");
+  const DeviceInfo& device = queue.device().info();
+  const FoldJob planned = folding::plan(problem);
+  const int words = std::clamp(device.warp_width, 4, 16);
+  const int lanes = static_cast<Type>(planned.lane_type) == Type::f32 ? words : words / 2;
+  const Kernel kernel = opencl_kernel(queue.device(), embedded::reduce_folds_cpu_cl, "reduce_lines",
+                                      {{"LANE_TYPE", planned.lane_type}, {"LANES", lanes}});
+  const std::int64_t items = std::min(planned.tasks, items_per_core * device.units);
+  const Buffer work = queue.scratch(items * planned.work_bytes);
+  for_each_launch(queue, problem, planned,
+                  [&](const FoldJob& job, const Buffer& other, const Buffer& slices) {
+                    queue.launch(kernel, {.grid = {std::min(items, job.tasks)}}, problem.input.buffer(),
+                                 other, slices, problem.output.buffer(), work, job);
+                  });
 }
 
 }  // namespace troika::kernels

@@ -1,0 +1,178 @@
+// Widening each input type to the type of the lanes, and writing results, for OpenCL on CPUs. The host
+// defines LANE_TYPE as F32, F64 or I64, and LANES, the lanes in one of the CPU's vectors.
+#define U8 0
+#define I8 1
+#define U16 2
+#define I16 3
+#define U32 4
+#define I32 5
+#define U64 6
+#define I64 7
+#define F16 8
+#define BF16 9
+#define F32 10
+#define F64 11
+
+// KEY is the signed integer of a lane's size, which is also what comparisons give.
+#if LANE_TYPE == F32
+#define LANE float
+#define KEY int
+#define LEAST_NORMAL FLT_MIN
+#define GREATEST FLT_MAX
+#elif LANE_TYPE == F64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define LANE double
+#define KEY long
+#define LEAST_NORMAL DBL_MIN
+#define GREATEST DBL_MAX
+#else
+#define LANE long
+#define KEY long
+#endif
+#define IS_REAL (LANE_TYPE != I64)
+
+#define PASTE(name, suffix) name##suffix
+#define JOIN(name, suffix) PASTE(name, suffix)
+#define WIDE(type) JOIN(type, LANES)
+
+typedef LANE Lane;
+typedef WIDE(LANE) Vector;
+typedef WIDE(KEY) Keys;
+#define AS_VECTOR JOIN(as_, WIDE(LANE))
+#define AS_KEYS JOIN(as_, WIDE(KEY))
+
+// A vector at any address. PoCL assembles vloadn and vstoren from narrower pieces.
+#define DECLARE_UNALIGNED(type) typedef type __attribute__((aligned(1))) JOIN(unaligned_, type)
+#define AT(type, place) (*(__global JOIN(unaligned_, type)*)(place))
+DECLARE_UNALIGNED(Vector);
+DECLARE_UNALIGNED(uchar16);
+DECLARE_UNALIGNED(char16);
+DECLARE_UNALIGNED(ushort16);
+DECLARE_UNALIGNED(short16);
+DECLARE_UNALIGNED(uint16);
+DECLARE_UNALIGNED(int16);
+DECLARE_UNALIGNED(ulong16);
+DECLARE_UNALIGNED(long16);
+
+typedef JOIN(LANE, 16) Row;
+#ifdef __clang__
+// PoCL's own conversions of long vectors go through memory.
+#define CONVERTED(type, vector) __builtin_convertvector(vector, type)
+#else
+#define CONVERTED(type, vector) JOIN(convert_, type)(vector)
+#endif
+#define TO_ROW(vector) CONVERTED(JOIN(LANE, 16), vector)
+
+// `row_at_from` is an expression for the row at `from`.
+#define WIDEN_ROWS(row_at_from) \
+  _Pragma("unroll 1") for (int row = 0; row < rows; ++row, from += source.row)* to++ = row_at_from
+
+// Bytes arrive faster than they can be widened, so each group is first folded in 16 bits, which cannot
+// overflow. `combined` is an expression in `folded` and `next`.
+#define FOLD_BYTES(combined)                                                           \
+  {                                                                                    \
+    ushort16 folded = CONVERTED(ushort16, AT(uchar16, from));                          \
+    _Pragma("unroll 1") for (int row = 1; row < rows; ++row) {                         \
+      const ushort16 next = CONVERTED(ushort16, AT(uchar16, from + row * source.row)); \
+      folded = combined;                                                               \
+    }                                                                                  \
+    *to++ = TO_ROW(folded);                                                            \
+  }
+
+#if LANE_TYPE == F32
+// Through an aligned copy, whatever alignment a driver's conversion assumes.
+INLINE float16 from_f16(ushort16 bits) { return vload_half16(0, (const half*)&bits); }
+#endif
+
+__attribute__((noinline)) void widen_groups(const struct FoldJob* job, const struct Source* groups_in,
+                                            int groups, int rows, __global char* widened) {
+  const struct Source source = *groups_in;
+  __global Row* to = (__global Row*)widened;
+  for (int group = 0; group < groups; ++group) {
+    __global const char* from = start_group(&source, group);
+    if (job->folds_bytes) {
+      if (job->fold == fold_sum) {
+        FOLD_BYTES(folded + next)
+      } else if (job->reversal != 0) {
+        FOLD_BYTES(next < folded ? next : folded)
+      } else {
+        FOLD_BYTES(next > folded ? next : folded)
+      }
+      continue;
+    }
+    switch (job->input_type) {
+      case U8: WIDEN_ROWS(TO_ROW(AT(uchar16, from))); break;
+      case I8: WIDEN_ROWS(TO_ROW(AT(char16, from))); break;
+      case U16: WIDEN_ROWS(TO_ROW(AT(ushort16, from))); break;
+      case I16: WIDEN_ROWS(TO_ROW(AT(short16, from))); break;
+#if LANE_TYPE == F32
+      case F16: WIDEN_ROWS(from_f16(AT(ushort16, from))); break;
+      case BF16: WIDEN_ROWS(as_float16(CONVERTED(uint16, AT(ushort16, from)) << 16)); break;
+#else
+      case U32: WIDEN_ROWS(TO_ROW(AT(uint16, from))); break;
+      case I32: WIDEN_ROWS(TO_ROW(AT(int16, from))); break;
+#endif
+#if LANE_TYPE == F64
+      case U64: WIDEN_ROWS(TO_ROW(AT(ulong16, from))); break;
+      case I64: WIDEN_ROWS(TO_ROW(AT(long16, from))); break;
+#endif
+    }
+  }
+}
+
+#define FOR_EACH_RESULT _Pragma("unroll 1") for (long i = 0, at = first; i < count; ++i, at += step)
+
+#if LANE_TYPE == F32
+// Just under half of the last kept bit, plus that bit, carries into it when the value should round up. A NaN
+// is cut short instead. Arithmetic has made it quiet, so its upper half is a NaN too.
+INLINE ushort to_bf16(float value) {
+  const uint bits = as_uint(value);
+  return (value != value ? bits : bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+}
+#endif
+
+void write_results(const struct FoldJob* job, __global char* states, int count, __global char* output,
+                   long first, long step) {
+  if (job->fold == fold_index) {
+    __global const long* const indices = (__global const long*)(states + job->plane_bytes);
+    const long unit = job->index_divisor;
+    FOR_EACH_RESULT((__global long*)output)[at] = unit == 1 ? indices[i] : indices[i] / unit;
+    return;
+  }
+  __global Lane* const values = (__global Lane*)states;
+  const int plane = job->plane_bytes / sizeof(Lane);
+#pragma unroll 1
+  for (int i = 0; i < count; i += LANES) {
+    Vector value = AS_VECTOR(AS_KEYS(AT(Vector, values + i)) ^ (KEY)job->reversal);
+#if IS_REAL
+    const Lane divisor = job->divisor;
+    if (job->fold == fold_variance) value = AT(Vector, values + 3 * plane + i);
+    if (job->fold == fold_norm) value *= sqrt(AT(Vector, values + plane + i));
+    if (divisor != 1) value /= divisor;
+    if (job->output_type > F64) AT(Vector, values + plane + i) /= divisor;
+#endif
+    AT(Vector, values + i) = value;
+  }
+  switch (job->output_type) {
+#if LANE_TYPE == F32
+    case U8:
+    case I8: FOR_EACH_RESULT output[at] = (int)values[i]; break;
+    case U16:
+    case I16: FOR_EACH_RESULT((__global short*)output)[at] = (int)values[i]; break;
+    case F16: FOR_EACH_RESULT vstore_half_rte(values[i], at, (__global half*)output); break;
+    case BF16: FOR_EACH_RESULT((__global ushort*)output)[at] = to_bf16(values[i]); break;
+#elif LANE_TYPE == F64
+    case F32: FOR_EACH_RESULT((__global float*)output)[at] = values[i]; break;
+#else
+    case U32:
+    case I32: FOR_EACH_RESULT((__global int*)output)[at] = values[i]; break;
+    case U64:
+#endif
+    case LANE_TYPE: FOR_EACH_RESULT((__global Lane*)output)[at] = values[i]; break;
+    default:
+      FOR_EACH_RESULT {
+        ((__global Lane*)output)[2 * at] = values[i];
+        ((__global Lane*)output)[2 * at + 1] = values[plane + i];
+      }
+  }
+}

@@ -1,0 +1,150 @@
+// Reduction for CPUs: a work-item runs a range of cpu_walk.h's tasks, with explicit vectors and no barriers.
+// These are its loops over groups and over states. One program serves every operation on one type of lanes,
+// since choosing among them once a tile costs far less than compiling each.
+
+__constant KEY lane_numbers[group_lanes]
+    __attribute__((aligned(128))) = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#define LANE_NUMBERS (*(__constant Keys*)lane_numbers)
+
+// Indices and their keys have 64 bits whatever the lanes' type.
+typedef WIDE(long) Longs;
+DECLARE_UNALIGNED(Longs);
+#define TO_LONGS(keys) CONVERTED(WIDE(long), keys)
+
+#define FOR_EACH_PLANE(fold) _Pragma("unroll") for (int i = 0; i < 4; ++i) if (i < planes_of(fold))
+
+INLINE void fold_as(int fold, const struct FoldJob* job, const struct Tile* tile, __global char* states) {
+  const int value_bytes = (fold == fold_complex_sum || fold == fold_complex_dot ? 2 : 1) * sizeof(Lane);
+  const int plane = job->plane_bytes;
+#pragma unroll 1
+  for (int group = 0; group < tile->groups; ++group) {
+    Rows a = {start_group(&tile->a, group), tile->a.row, tile->rows};
+    Rows b = {fold == fold_dot || fold == fold_complex_dot ? start_group(&tile->b, group) : a.first,
+              tile->b.row, tile->rows};
+#pragma unroll 1
+    for (int lane = 0; lane < group_lanes; lane += LANES) {
+      States state = fold_rows(fold, job, a, b);
+      if (tile->lanes < group_lanes) state = keep(fold, LANE_NUMBERS < (KEY)(tile->lanes - lane), state);
+      FOR_EACH_PLANE(fold) AT(Vector, states + i * plane) = state.part[i];
+      a.first += LANES * value_bytes;
+      b.first += LANES * value_bytes;
+      states += sizeof(Vector);
+    }
+  }
+}
+
+// Lanes that repeat a value give it a later index, so they never win.
+INLINE void fold_indices(const struct FoldJob* job, const struct Tile* tile, __global char* states) {
+  const Longs lane_steps = TO_LONGS(LANE_NUMBERS) * job->lane.result;
+#pragma unroll 1
+  for (int group = 0; group < tile->groups; ++group) {
+    Rows a = {start_group(&tile->a, group), tile->a.row, tile->rows};
+#pragma unroll 1
+    for (int lane = 0; lane < group_lanes;
+         lane += LANES, a.first += sizeof(Vector), states += sizeof(Longs)) {
+      Keys key, row;
+      find_extreme(job, a, &key, &row);
+      const long first = tile->index + group * job->group.result + lane * job->lane.result;
+      AT(Longs, states) = TO_LONGS(key);
+      AT(Longs, states + job->plane_bytes) =
+          first + lane_steps + (TO_LONGS(row) & (group_rows - 1)) * job->row.result;
+    }
+  }
+}
+
+__attribute__((noinline)) void fold_groups(const struct FoldJob* job, const struct Tile* tile,
+                                           __global char* states) {
+  switch (job->fold) {
+    case fold_sum: fold_as(fold_sum, job, tile, states); break;
+    case fold_dot: fold_as(fold_dot, job, tile, states); break;
+    case fold_extreme: fold_as(fold_extreme, job, tile, states); break;
+    case fold_index: fold_indices(job, tile, states); break;
+#if IS_REAL
+    case fold_complex_sum: fold_as(fold_complex_sum, job, tile, states); break;
+    case fold_complex_dot: fold_as(fold_complex_dot, job, tile, states); break;
+    case fold_variance: fold_as(fold_variance, job, tile, states); break;
+    case fold_norm: fold_as(fold_norm, job, tile, states); break;
+#endif
+  }
+}
+
+// Merges `others` into `states`, or without them each state's neighbour into it.
+INLINE void merge_as(int fold, int plane, __global char* states, __global const char* others, int count) {
+#pragma unroll 1
+  for (int at = 0; at < count; at += LANES) {
+    const int offset = at * sizeof(Lane);
+    States a = {{0}}, b = {{0}};
+    if (others) {
+      FOR_EACH_PLANE(fold) {
+        a.part[i] = AT(Vector, states + i * plane + offset);
+        b.part[i] = AT(Vector, others + i * plane + offset);
+      }
+    } else {
+      FOR_EACH_PLANE(fold) {
+        const States pair = deinterleaved(states + i * plane + 2 * offset);
+        a.part[i] = pair.part[0];
+        b.part[i] = pair.part[1];
+      }
+    }
+    const States merged = merge(fold, a, b);
+    const Keys inside = LANE_NUMBERS < (KEY)(count - at);
+    FOR_EACH_PLANE(fold) AT(Vector, states + i * plane + offset) = inside ? merged.part[i] : a.part[i];
+  }
+}
+
+INLINE void merge_indices(int plane, __global char* states, __global const char* others, int count) {
+#pragma unroll 1
+  for (int at = 0; at < count; at += LANES) {
+    const int offset = at * sizeof(long);
+    Longs a[2], b[2];
+#pragma unroll
+    for (int i = 0; i < 2; ++i) {
+      if (others) {
+        a[i] = AT(Longs, states + i * plane + offset);
+        b[i] = AT(Longs, others + i * plane + offset);
+      } else {
+        const Longs low = AT(Longs, states + i * plane + 2 * offset);
+        const Longs high = AT(Longs, states + i * plane + 2 * offset + sizeof(Longs));
+        a[i] = (Longs)(low.even, high.even);
+        b[i] = (Longs)(low.odd, high.odd);
+      }
+    }
+    const Longs inside = TO_LONGS(LANE_NUMBERS) < (long)(count - at);
+    const Longs second_wins = inside & ((b[0] > a[0]) | ((b[0] == a[0]) & (b[1] < a[1])));
+    AT(Longs, states + offset) = second_wins ? b[0] : a[0];
+    AT(Longs, states + plane + offset) = second_wins ? b[1] : a[1];
+  }
+}
+
+__attribute__((noinline)) void merge_states(const struct FoldJob* job, __global char* states,
+                                            __global const char* others, int count) {
+  const int plane = job->plane_bytes;
+  switch (job->fold) {
+    case fold_sum:
+    case fold_dot: merge_as(fold_sum, plane, states, others, count); break;
+    case fold_extreme: merge_as(fold_extreme, plane, states, others, count); break;
+    case fold_index: merge_indices(plane, states, others, count); break;
+#if IS_REAL
+    case fold_complex_sum:
+    case fold_complex_dot: merge_as(fold_complex_sum, plane, states, others, count); break;
+    case fold_variance: merge_as(fold_variance, plane, states, others, count); break;
+    case fold_norm: merge_as(fold_norm, plane, states, others, count); break;
+#endif
+  }
+}
+
+void merge_neighbours(const struct FoldJob* job, __global char* states, int count) {
+  merge_states(job, states, 0, count);
+}
+
+// `work` is global because OpenCL C 1.2 has no pointer that could stand for both an operand and its staged
+// copy.
+__kernel __attribute__((reqd_work_group_size(1, 1, 1))) void reduce_lines(
+    __global const char* input, __global const char* other, __global char* slices, __global char* output,
+    __global char* work, struct FoldJob job) {
+  const long item = get_global_id(0);
+  const long items = get_global_size(0);
+  for (long task = job.tasks * item / items; task < job.tasks * (item + 1) / items; ++task) {
+    run_task(&job, task, input, other, slices, output, work + item * job.work_bytes);
+  }
+}
