@@ -1,11 +1,15 @@
 target_sources(troika PRIVATE convolve.cpp factors.cpp filter.cpp taps.cpp)
 
 # GPUs
-target_sources(troika PRIVATE cuda.cpp gpu.cpp opencl_gpu.cpp)
-troika_embed_cuda(strips.cu)
+target_sources(troika PRIVATE cuda.cpp gpu_tiles.cpp gpu_window.cpp opencl_gpu.cpp)
+troika_embed_cuda(bytes.cu)
+troika_embed_cuda(tiles_f32.cu)
+troika_embed_cuda(tiles_f64.cu)
 troika_embed_cuda(window.cu)
-troika_embed_opencl(strips_gpu.cl AFTER border.h job.h)
-troika_embed_opencl(window_gpu.cl AFTER job.h)
+troika_embed_opencl(bytes_gpu.cl AFTER window_job.h)
+troika_embed_opencl(dense_gpu.cl AFTER border.h tile_job.h strips.h dense.h)
+troika_embed_opencl(separable_gpu.cl AFTER border.h tile_job.h strips.h separable.h)
+troika_embed_opencl(window_gpu.cl AFTER window_job.h)
 
 # CPUs
 target_sources(troika PRIVATE cpu.cpp cpu_plan.cpp opencl_cpu.cpp)

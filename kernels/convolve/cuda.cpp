@@ -1,19 +1,37 @@
 #include <fmt/core.h>
 
-#include "embedded/convolve/strips.cu.hpp"
+#include "embedded/convolve/bytes.cu.hpp"
+#include "embedded/convolve/tiles_f32.cu.hpp"
+#include "embedded/convolve/tiles_f64.cu.hpp"
 #include "embedded/convolve/window.cu.hpp"
 #include "kernels/common/programs.hpp"
-#include "kernels/convolve/gpu.hpp"
+#include "kernels/convolve/gpu_tiles.hpp"
+#include "kernels/convolve/gpu_window.hpp"
 
 namespace troika::kernels {
+namespace {
+
+Kernel window_kernel(const Device& device, const ConvolveProblem& problem) {
+  const std::int64_t side = problem.taps->rows;
+  if (problem.image.type() == Type::f32) {
+    return cuda_kernel(device, embedded::convolve_window_cu, fmt::format("convolve_window_{}", side));
+  }
+  return cuda_kernel(device, embedded::convolve_bytes_cu,
+                     fmt::format("convolve_bytes_{}_{}", side, problem.image.shape()[3]));
+}
+
+Kernel tile_kernel(const Device& device, bool separable, bool f64) {
+  return cuda_kernel(device, f64 ? embedded::convolve_tiles_f64_cu : embedded::convolve_tiles_f32_cu,
+                     separable ? "convolve_separable" : "convolve_dense");
+}
+
+}  // namespace
 
 void convolve_cuda(const Queue& queue, const ConvolveProblem& problem) {
-  const Device& device = queue.device();
   if (suits_window(problem)) {
-    const std::string name = fmt::format("convolve_window_{}", problem.taps->rows);
-    launch_window(queue, cuda_kernel(device, embedded::convolve_window_cu, name), problem);
+    launch_window(queue, window_kernel(queue.device(), problem), problem);
   } else {
-    launch_strips(queue, cuda_kernel(device, embedded::convolve_strips_cu, "convolve_strips"), problem);
+    convolve_in_tiles(queue, problem, tile_kernel);
   }
 }
 

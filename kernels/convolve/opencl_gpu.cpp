@@ -1,18 +1,36 @@
-#include "embedded/convolve/strips_gpu.cl.hpp"
+#include "embedded/convolve/bytes_gpu.cl.hpp"
+#include "embedded/convolve/dense_gpu.cl.hpp"
+#include "embedded/convolve/separable_gpu.cl.hpp"
 #include "embedded/convolve/window_gpu.cl.hpp"
 #include "kernels/common/programs.hpp"
-#include "kernels/convolve/gpu.hpp"
+#include "kernels/convolve/gpu_tiles.hpp"
+#include "kernels/convolve/gpu_window.hpp"
 
 namespace troika::kernels {
+namespace {
+
+Kernel window_kernel(const Device& device, const ConvolveProblem& problem) {
+  const Define side{"SIDE", problem.taps->rows};
+  if (problem.image.type() == Type::f32) {
+    return opencl_kernel(device, embedded::convolve_window_gpu_cl, "convolve_window", {side});
+  }
+  return opencl_kernel(device, embedded::convolve_bytes_gpu_cl, "convolve_bytes",
+                       {side, {"CHANNELS", problem.image.shape()[3]}});
+}
+
+Kernel tile_kernel(const Device& device, bool separable, bool f64) {
+  return opencl_kernel(device,
+                       separable ? embedded::convolve_separable_gpu_cl : embedded::convolve_dense_gpu_cl,
+                       separable ? "convolve_separable" : "convolve_dense", {{"F64", f64 ? 1 : 0}});
+}
+
+}  // namespace
 
 void convolve_opencl_gpu(const Queue& queue, const ConvolveProblem& problem) {
-  const Device& device = queue.device();
   if (suits_window(problem)) {
-    const std::vector<Define> side{{"SIDE", problem.taps->rows}};
-    launch_window(queue, opencl_kernel(device, embedded::convolve_window_gpu_cl, "convolve_window", side),
-                  problem);
+    launch_window(queue, window_kernel(queue.device(), problem), problem);
   } else {
-    launch_strips(queue, opencl_kernel(device, embedded::convolve_strips_gpu_cl, "convolve_strips"), problem);
+    convolve_in_tiles(queue, problem, tile_kernel);
   }
 }
 

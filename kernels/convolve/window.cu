@@ -1,14 +1,14 @@
-// Small square filters on one channel, at the speed of a copy.
+// Small square filters on one channel of f32, at the speed of a copy.
 //
 // A thread owns 4 columns by 8 rows of the output, in registers. It reads each input row that they need once,
 // as three 16-byte loads, and adds it into every output row that it touches. Neighbours' overlapping loads
 // meet in the L1 cache, so there is no shared memory and no barrier. Only threads at the image's edge look up
 // borders.
-#include "kernels/convolve/job.h"
+#include "kernels/convolve/window_job.h"
 
 namespace {
 
-/// Rows of a window that lies wholly inside an aligned image.
+/// Rows of a window that lies wholly inside the image.
 template <int Side>
 struct InnerRows {
   __device__ void read(int row, float (&pixels)[Side + 3]) const {
@@ -39,7 +39,7 @@ struct EdgeRows {
     }
   }
 
-  const ConvolveJob& job;
+  const WindowJob& job;
   const Window& window;
   const float* origin;
   int top;
@@ -70,30 +70,29 @@ __device__ void slide(const Rows& rows, const Window& window, const Write& write
 }
 
 template <int Side>
-__device__ void convolve_window(const ConvolveJob& job, const Window& window, const float* __restrict__ image,
+__device__ void convolve_window(const WindowJob& job, const Window& window, const float* __restrict__ image,
                                 float* __restrict__ output) {
-  constexpr int threads_across = convolve_tile_columns / 4;
-  const auto tiles_across =
-      static_cast<unsigned>((job.width + convolve_tile_columns - 1) / convolve_tile_columns);
-  const int left = blockIdx.x % tiles_across * convolve_tile_columns;
+  constexpr int threads_across = window_tile_columns / 4;
+  const int left = blockIdx.x % job.tiles_across * window_tile_columns;
   const int x = left + threadIdx.x % threads_across * 4;
-  const int top = blockIdx.x / tiles_across * convolve_tile_rows;
+  const int top = blockIdx.x / job.tiles_across * window_tile_rows;
   const int y = top + threadIdx.x / threads_across * window_rows;
-  float* target = output + job.output_offset + y * job.output_stride + x;
+  image += job.image_offset + blockIdx.y * job.image_batch_stride;
+  float* target =
+      output + job.output_offset + blockIdx.y * job.output_batch_stride + y * job.output_stride + x;
 
   // The compiler can see that a whole block agrees on this, and only then keeps the taps out of the threads'
   // registers.
-  if (job.aligned != 0 && left > 0 && left + convolve_tile_columns + 4 <= job.width && top > 0 &&
-      top + convolve_tile_rows + Side / 2 <= job.height) {
-    const InnerRows<Side> rows{image + job.image_offset + (y - Side / 2) * job.image_stride + x,
-                               job.image_stride};
+  if (left > 0 && left + window_tile_columns + 4 <= job.width && top > 0 &&
+      top + window_tile_rows + Side / 2 <= job.height) {
+    const InnerRows<Side> rows{image + (y - Side / 2) * job.image_stride + x, job.image_stride};
     slide<Side, window_rows + Side - 1>(rows, window, [&](int row, const float(&sums)[4]) {
       // The compiler splits a plain assignment into four stores.
       __stwb(reinterpret_cast<float4*>(target + row * job.output_stride),
              {sums[0], sums[1], sums[2], sums[3]});
     });
   } else if (x < job.width && y < job.height) {
-    const EdgeRows<Side> rows{job, window, image + job.image_offset, y - Side / 2, x - Side / 2};
+    const EdgeRows<Side> rows{job, window, image, y - Side / 2, x - Side / 2};
     // Rolled up, or this path would set the whole kernel's need for registers.
     slide<Side, 1>(rows, window, [&](int row, const float(&sums)[4]) {
 #pragma unroll
@@ -106,11 +105,11 @@ __device__ void convolve_window(const ConvolveJob& job, const Window& window, co
 
 }  // namespace
 
-#define WINDOW_KERNEL(SIDE)                                                                               \
-  extern "C" __global__ void __launch_bounds__(window_threads)                                            \
-      convolve_window_##SIDE(const ConvolveJob job, const Window window, const float* __restrict__ image, \
-                             float* __restrict__ output) {                                                \
-    convolve_window<SIDE>(job, window, image, output);                                                    \
+#define WINDOW_KERNEL(SIDE)                                                                             \
+  extern "C" __global__ void __launch_bounds__(window_threads)                                          \
+      convolve_window_##SIDE(const WindowJob job, const Window window, const float* __restrict__ image, \
+                             float* __restrict__ output) {                                              \
+    convolve_window<SIDE>(job, window, image, output);                                                  \
   }
 
 WINDOW_KERNEL(3)

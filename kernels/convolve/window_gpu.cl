@@ -1,4 +1,4 @@
-// Small square filters on one channel, at the speed of a copy, for any vendor's GPU.
+// Small square filters on one channel of f32, at the speed of a copy, for any vendor's GPU.
 //
 // A work-item owns 4 columns by 8 rows of the output, in registers. It reads each input row that they need
 // once, as three 16-byte loads, and adds it into every output row that it touches. Neighbours' overlapping
@@ -9,9 +9,9 @@
 
 #define RADIUS (SIDE / 2)
 #define SPAN (SIDE + 3)
-#define ITEMS_ACROSS (convolve_tile_columns / 4)
+#define ITEMS_ACROSS (window_tile_columns / 4)
 
-// `centre` points at the work-item's first column, well inside an aligned image.
+// `centre` points at the work-item's first column, well inside the image.
 INLINE void read_inner_row(float* pixels, __global const float* centre) {
   const float4 left = ((__global const float4*)centre)[-1];
   const float4 own = ((__global const float4*)centre)[0];
@@ -23,7 +23,7 @@ INLINE void read_inner_row(float* pixels, __global const float* centre) {
 }
 
 // Every load is made, from a clamped place if need be, so that none waits behind a branch.
-INLINE void read_edge_row(float* pixels, struct ConvolveJob job, const struct Window* window,
+INLINE void read_edge_row(float* pixels, struct WindowJob job, const struct Window* window,
                           __global const float* image, int row, int left) {
   const int y = fold_index(window->rows, row);
   __global const float* line = image + max(y, 0) * job.image_stride;
@@ -35,7 +35,7 @@ INLINE void read_edge_row(float* pixels, struct ConvolveJob job, const struct Wi
   }
 }
 
-INLINE void write_edge_row(__global float* target, float4 sums, long count) {
+INLINE void write_edge_row(__global float* target, float4 sums, int count) {
   target[0] = sums.x;
   if (count > 1) target[1] = sums.y;
   if (count > 2) target[2] = sums.z;
@@ -58,25 +58,24 @@ INLINE void advance(float4* stages, const float* pixels, const float* taps) {
 }
 
 __kernel __attribute__((reqd_work_group_size(window_threads, 1, 1))) void convolve_window(
-    const struct ConvolveJob job, const struct Window window, __global const float* restrict image,
+    const struct WindowJob job, const struct Window window, __global const float* restrict image,
     __global float* restrict output) {
-  const uint tiles_across = (job.width + convolve_tile_columns - 1) / convolve_tile_columns;
   const uint tile = get_group_id(0);
   const uint item = get_local_id(0);
-  const int left = tile % tiles_across * convolve_tile_columns;
+  const int left = tile % job.tiles_across * window_tile_columns;
   const int x = left + item % ITEMS_ACROSS * 4;
-  const int top = tile / tiles_across * convolve_tile_rows;
+  const int top = tile / job.tiles_across * window_tile_rows;
   const int y = top + item / ITEMS_ACROSS * window_rows;
 
-  image += job.image_offset;
-  output += job.output_offset + y * job.output_stride + x;
+  image += job.image_offset + (long)get_group_id(1) * job.image_batch_stride;
+  output += job.output_offset + (long)get_group_id(1) * job.output_batch_stride + y * job.output_stride + x;
   float4 stages[SIDE] = {0};
   float pixels[SPAN];
 
   // The compiler can see that a whole group agrees on this, and may then keep the taps out of the items'
   // registers.
-  if (job.aligned && left > 0 && left + convolve_tile_columns + 4 <= job.width && top > 0 &&
-      top + convolve_tile_rows + RADIUS <= job.height) {
+  if (left > 0 && left + window_tile_columns + 4 <= job.width && top > 0 &&
+      top + window_tile_rows + RADIUS <= job.height) {
     // Unrolled in full, the stages that lead to no output compile to nothing.
 #pragma unroll
     for (int row = 1 - SIDE; row < window_rows; ++row) {
