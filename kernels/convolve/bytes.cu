@@ -1,9 +1,10 @@
 // Small square filters on u8 images, where a pixel is so cheap to move that every instruction counts.
 //
-// A thread owns 16 bytes of each row in a band, whichever channels they are, and walks down it. It reads each
-// row once, in three wide loads that are issued a row ahead, and adds it into every output row that it
-// touches. Those wait in registers, so there is no shared memory and no barrier. Only threads at the image's
-// left and right edge handle single bytes.
+// A thread owns a run of 16 bytes in each row of a band, whichever channels they are, and walks down it. It
+// reads each row once, in three wide loads that are issued a row ahead, and adds it into every output row
+// that it touches. Those wait in registers, so there is no shared memory and no barrier. Each band has one
+// more block for the few bytes at its left and right edge, a thread to a byte, so that no other waits for
+// them.
 #include "kernels/convolve/window_job.h"
 
 namespace {
@@ -22,79 +23,47 @@ struct Row {
   }
 };
 
-__device__ Row read_inner(const uint8_t* run) {
+__device__ Row read_run(const uint8_t* run) {
   const uint2 left = *reinterpret_cast<const uint2*>(run - margin);
   const uint4 own = *reinterpret_cast<const uint4*>(run);
   const uint2 right = *reinterpret_cast<const uint2*>(run + bytes_run);
   return {left.x, left.y, own.x, own.y, own.z, own.w, right.x, right.y};
 }
 
-template <int Side, int Channels>
-__device__ Row read_edge(const uint8_t* line, int start, const BorderFold& columns, uint32_t border_byte) {
-  constexpr int reach = Side / 2 * Channels;
-  Row row{};
-#pragma unroll
-  for (int i = 0; i < bytes_run + 2 * reach; ++i) {
-    const auto place = static_cast<unsigned>(start + i);
-    const int x = fold_index(columns, static_cast<int>(place / Channels) - Side / 2);
-    const uint32_t byte = line[max(x, 0) * Channels + place % Channels];
-    row.word[(margin - reach + i) / 4] |= (x < 0 ? border_byte : byte) << (margin - reach + i) % 4 * 8;
-  }
-  return row;
+__device__ Row constant_row(float value) {
+  const uint32_t word = static_cast<uint32_t>(value) * 0x01010101;
+  return {word, word, word, word, word, word, word, word};
 }
 
-__device__ uint32_t to_byte(float sum) { return min(__float2uint_rn(sum), 255U); }
+__device__ uint32_t to_byte(float sum) {
+  uint32_t byte;
+  __asm__("cvt.rni.sat.u8.f32 %0, %1;" : "=r"(byte) : "f"(sum));
+  return byte;
+}
 
 __device__ uint32_t to_word(const float* sums) {
   return __byte_perm(__byte_perm(to_byte(sums[0]), to_byte(sums[1]), 0x40),
                      __byte_perm(to_byte(sums[2]), to_byte(sums[3]), 0x40), 0x5410);
 }
 
-/// Writes the first `count` sums, or all of them.
-__device__ void write_run(uint8_t* target, const float (&sums)[bytes_run], int count) {
-  const uint32_t word[] = {to_word(sums), to_word(sums + 4), to_word(sums + 8), to_word(sums + 12)};
-  if (count >= bytes_run) {
-    __stwb(reinterpret_cast<uint4*>(target), {word[0], word[1], word[2], word[3]});
-    return;
-  }
-#pragma unroll
-  for (int i = 0; i < bytes_run; ++i) {
-    if (i < count) target[i] = word[i / 4] >> i % 4 * 8;
-  }
-}
-
+/// `image` and `output` point at the thread's run in row 0.
 template <int Side, int Channels>
-__device__ void convolve_bytes(const WindowJob& job, const Window& window, const uint8_t* __restrict__ image,
-                               uint8_t* __restrict__ output) {
-  const int start = (blockIdx.x % job.tiles_across * bytes_threads + threadIdx.x) * bytes_run;
-  const int top = blockIdx.x / job.tiles_across * job.tile_rows;
-  const int bottom = min(top + job.tile_rows, job.height);
-  const int remaining = job.width * Channels - start;
-  if (remaining <= 0) return;
-  image += job.image_offset + blockIdx.y * job.image_batch_stride;
-  output += job.output_offset + blockIdx.y * job.output_batch_stride + start;
-
-  const bool is_inner = start > 0 && remaining >= bytes_run + margin;
-  const auto border_byte = static_cast<uint32_t>(job.border_value);
+__device__ void convolve_run(const WindowJob& job, const Window& window, const uint8_t* __restrict__ image,
+                             uint8_t* __restrict__ output, int top, int bottom) {
   const auto read = [&](int y) {
-    const int folded = fold_index(window.rows, y);
-    if (folded < 0) {
-      const uint32_t word = border_byte * 0x01010101;
-      return Row{word, word, word, word, word, word, word, word};
-    }
-    const uint8_t* line = image + folded * job.image_stride;
-    return is_inner ? read_inner(line + start)
-                    : read_edge<Side, Channels>(line, start, window.columns, border_byte);
+    const int folded = fold_index(window.rows, y + Side / 2);
+    return folded < 0 ? constant_row(job.border_value) : read_run(image + folded * job.image_stride);
   };
 
-  // Stage j holds an output row that has had the filter's rows 0 to j. The first turn only starts the loads.
+  // Stage j holds an output row that has had the filter's rows 0 to j.
   float stages[Side][bytes_run] = {};
-  Row next{};
+  Row next = read(top - Side + 1);
 #pragma unroll 1
-  for (int y = top - Side; y < bottom; ++y) {
-    const Row row = next;
-    if (y + 1 < bottom) next = read(y + 1 + Side / 2);
-    if (y == top - Side) continue;
+  for (int y = top - Side + 1; y < bottom; ++y) {
+    float pixels[bytes_run + 2 * margin];
+#pragma unroll
+    for (int i = 0; i < bytes_run + 2 * margin; ++i) pixels[i] = next[i];
+    next = read(min(y + 1, bottom - 1));
 #pragma unroll
     for (int j = Side - 1; j >= 0; --j) {
 #pragma unroll
@@ -102,19 +71,68 @@ __device__ void convolve_bytes(const WindowJob& job, const Window& window, const
         float sum = j > 0 ? stages[j - 1][x] : 0;
 #pragma unroll
         for (int i = 0; i < Side; ++i) {
-          sum = fmaf(window.taps[j * Side + i], row[margin + x + (i - Side / 2) * Channels], sum);
+          sum = fmaf(window.taps[j * Side + i], pixels[margin + x + (i - Side / 2) * Channels], sum);
         }
         stages[j][x] = sum;
       }
     }
-    if (y >= top) write_run(output + y * job.output_stride, stages[Side - 1], remaining);
+    const float* sums = stages[Side - 1];
+    const uint4 run{to_word(sums), to_word(sums + 4), to_word(sums + 8), to_word(sums + 12)};
+    if (y >= top) __stwb(reinterpret_cast<uint4*>(output + y * job.output_stride), run);
+  }
+}
+
+/// The same for the one byte at `place` in each row.
+template <int Side, int Channels>
+__device__ void convolve_edge(const WindowJob& job, const Window& window, const uint8_t* __restrict__ image,
+                              uint8_t* __restrict__ output, int top, int bottom, int place) {
+  float stages[Side] = {};
+#pragma unroll 1
+  for (int y = top - Side + 1; y < bottom; ++y) {
+    const int row = fold_index(window.rows, y + Side / 2);
+    float pixels[Side];
+#pragma unroll
+    for (int i = 0; i < Side; ++i) {
+      const int x = fold_index(window.columns, place / Channels + i - Side / 2);
+      const float pixel = image[max(row, 0) * job.image_stride + max(x, 0) * Channels + place % Channels];
+      pixels[i] = (row | x) < 0 ? job.border_value : pixel;
+    }
+#pragma unroll
+    for (int j = Side - 1; j >= 0; --j) {
+      float sum = j > 0 ? stages[j - 1] : 0;
+#pragma unroll
+      for (int i = 0; i < Side; ++i) sum = fmaf(window.taps[j * Side + i], pixels[i], sum);
+      stages[j] = sum;
+    }
+    if (y >= top) output[y * job.output_stride + place] = to_byte(stages[Side - 1]);
+  }
+}
+
+template <int Side, int Channels>
+__device__ void convolve_bytes(const WindowJob& job, const Window& window, const uint8_t* __restrict__ image,
+                               uint8_t* __restrict__ output) {
+  const int tile = blockIdx.x % job.tiles_across;
+  const int top = blockIdx.x / job.tiles_across * job.tile_rows;
+  const int bottom = min(top + job.tile_rows, job.height);
+  const int thread = threadIdx.x;
+  const int end = end_of_inner_runs(job.width * Channels);
+  image += job.image_offset + blockIdx.y * job.image_batch_stride;
+  output += job.output_offset + blockIdx.y * job.output_batch_stride;
+  if (tile == 0) {
+    const int place = thread < bytes_run ? thread : end + thread - bytes_run;
+    if (place < job.width * Channels)
+      convolve_edge<Side, Channels>(job, window, image, output, top, bottom, place);
+  } else {
+    const int start = ((tile - 1) * bytes_threads + thread) * bytes_run;
+    if (start > 0 && start < end)
+      convolve_run<Side, Channels>(job, window, image + start, output + start, top, bottom);
   }
 }
 
 }  // namespace
 
 #define BYTES_KERNEL(SIDE, CHANNELS)                                                                        \
-  extern "C" __global__ void __launch_bounds__(bytes_threads, 6)                                            \
+  extern "C" __global__ void __launch_bounds__(bytes_threads, 8)                                            \
       convolve_bytes_##SIDE##_##CHANNELS(const WindowJob job, const Window window,                          \
                                          const uint8_t* __restrict__ image, uint8_t* __restrict__ output) { \
     convolve_bytes<SIDE, CHANNELS>(job, window, image, output);                                             \

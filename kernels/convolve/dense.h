@@ -33,8 +33,8 @@ INLINE void load_pixels(SHARED Real* pixels, const struct TileJob* job, GLOBAL c
   const struct Column halo = image_column(job, image, tile, halo_column, tap);
 #pragma unroll 1
   for (int row = 0; row < rows; row += dense_batch) {
-    Real own_pixels[dense_batch] = {0};
-    Real halo_pixels[halo_batch] = {0};
+    Real own_pixels[dense_batch];
+    Real halo_pixels[halo_batch];
     const int halo_row = row + halo_top;
     const int halo_rows = has_halo ? rows - halo_row : 0;
     fetch_column(own_pixels, dense_batch, job, own, row_offsets + row, rows - row);

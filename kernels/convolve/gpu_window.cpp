@@ -78,7 +78,8 @@ void launch_window(const Queue& queue, const Kernel& kernel, const ConvolveProbl
   const Shape& shape = image.shape();
   const bool bytes = image.type() == Type::u8;
   const std::int64_t across =
-      divide_up(shape[2] * shape[3], bytes ? bytes_threads * bytes_run : window_tile_columns);
+      bytes ? 1 + divide_up(shape[2] * shape[3], std::int64_t{bytes_threads} * bytes_run)
+            : divide_up(shape[2], window_tile_columns);
   const std::int64_t fair_rows =
       shape[0] * shape[1] * across / (bands_per_unit * queue.device().info().units);
   const std::int64_t tile_rows =

@@ -28,7 +28,7 @@ INLINE void filter_down(Real* sums, const struct TileJob* job, struct Column col
                         int count, Real border_value) {
 #pragma unroll 1
   for (int j = 0; j < count; j += taps_per_fetch) {
-    Real window[max_fetch] = {0};
+    Real window[max_fetch];
     fetch_column(window, max_fetch, job, column, row_offsets + j, strip + max(count - j, 4));
     decode_column(window, max_fetch, job, column, top + j, border_value);
 #pragma unroll

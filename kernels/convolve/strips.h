@@ -143,7 +143,7 @@ INLINE void fetch_elements(Real* pixels, int capacity, GLOBAL const uint8_t* sta
 }
 
 // Starts to read `count` rows of a column, rounded up to a multiple of 4, and at most `capacity`, a constant.
-// Nothing here uses what it loads, so all of them are in flight together.
+// The other pixels are left unset. Nothing here uses what it loads, so all of them are in flight together.
 INLINE void fetch_column(Real* pixels, int capacity, const struct TileJob* job, struct Column column,
                          SHARED const int64_t* row_offsets, int count) {
   if (F64 || job->image.element_bytes == sizeof(Real)) {

@@ -48,6 +48,12 @@ PORTABLE_FUNCTION int fold_index(struct BorderFold fold, int index) {
   return index >= 0 && index < fold.size ? index : folded;
 }
 
+// In a row of u8, the runs from bytes_run up to here have their margins inside the image.
+PORTABLE_FUNCTION int end_of_inner_runs(int row_bytes) {
+  const int end = (row_bytes - bytes_run / 2) / bytes_run * bytes_run;
+  return end > bytes_run ? end : bytes_run;
+}
+
 struct Window {
   struct BorderFold rows;
   struct BorderFold columns;
