@@ -22,7 +22,7 @@ Kernel window_kernel(const Device& device, const ConvolveProblem& problem) {
 
 Kernel tile_kernel(const Device& device, bool separable, bool f64) {
   return cuda_kernel(device, f64 ? embedded::convolve_tiles_f64_cu : embedded::convolve_tiles_f32_cu,
-                     separable ? "convolve_separable" : "convolve_dense");
+                     fmt::format("convolve_{}_{}", separable ? "separable" : "dense", f64 ? "f64" : "f32"));
 }
 
 }  // namespace

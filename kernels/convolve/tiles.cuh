@@ -1,4 +1,4 @@
-// The CUDA entry points of dense.h and separable.h.
+// The CUDA entry points of dense.h and separable.h. The including file defines F64, and TYPED to name them.
 #pragma once
 
 #include "kernels/convolve/dense.h"
@@ -7,14 +7,14 @@
 extern __shared__ __align__(16) int64_t shared_memory[];
 
 extern "C" __global__ void __launch_bounds__(dense_threads, 4)
-    convolve_dense(const TileJob job, const Real border_value, const Real* __restrict__ taps,
-                   const uint8_t* __restrict__ image, uint8_t* __restrict__ output) {
+    TYPED(convolve_dense)(const TileJob job, const Real border_value, const Real* __restrict__ taps,
+                          const uint8_t* __restrict__ image, uint8_t* __restrict__ output) {
   convolve_dense_tile(&job, border_value, taps, image, output, shared_memory, blockIdx.x, threadIdx.x);
 }
 
 extern "C" __global__ void __launch_bounds__(separable_max_threads, 2)
-    convolve_separable(const TileJob job, const Real border_value, const Real* __restrict__ taps,
-                       const uint8_t* __restrict__ image, uint8_t* __restrict__ output) {
+    TYPED(convolve_separable)(const TileJob job, const Real border_value, const Real* __restrict__ taps,
+                              const uint8_t* __restrict__ image, uint8_t* __restrict__ output) {
   convolve_separable_tile(&job, border_value, taps, image, output, shared_memory, blockIdx.x, threadIdx.x,
                           blockDim.x);
 }
