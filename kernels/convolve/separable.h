@@ -29,7 +29,8 @@ INLINE void filter_down(Real* sums, const struct TileJob* job, struct Column col
 #pragma unroll 1
   for (int j = 0; j < count; j += taps_per_fetch) {
     Real window[max_fetch];
-    fetch_column(window, max_fetch, job, column, row_offsets + j, strip + max(count - j, 4));
+    fetch_column(window, strip, job, column, row_offsets + j, strip);
+    fetch_column(window + strip, taps_per_fetch, job, column, row_offsets + j + strip, count - j);
     decode_column(window, max_fetch, job, column, top + j, border_value);
 #pragma unroll
     for (int i = 0; i < taps_per_fetch; i += 4) {
