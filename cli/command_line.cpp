@@ -30,8 +30,10 @@ void add_backend(CLI::App& command, std::string& spec) {
       ->envname("TROIKA_BACKEND");
 }
 
-void add_compute_options(CLI::App& command, ComputeArguments& arguments,
-                         const std::string& type_help = "f32 rounds more precise input to f32") {
+constexpr const char* any_floating_type =
+    "f16, bf16, f32, f64, c32 or c64, to convert the inputs to; by default their own";
+
+void add_compute_options(CLI::App& command, ComputeArguments& arguments, const std::string& type_help) {
   add_value(command, "-o,--output", "FILE", arguments.output,
             "Where to write the result; without it, a small one is printed");
   add_backend(command, arguments.backend);
@@ -59,8 +61,7 @@ CLI::App* add_matmul(CLI::App& app, MatmulArguments& arguments) {
   CLI::App* command = app.add_subcommand("matmul", "Multiply matrices, batches of them, or vectors");
   add_input(*command, "A", arguments.a, "The left operand, (..., m, k) or (k,)");
   add_input(*command, "B", arguments.b, "The right operand, (..., k, n) or (k,)");
-  add_compute_options(*command, arguments,
-                      "f16, bf16, f32, f64, c32 or c64, to convert the inputs to; by default their own");
+  add_compute_options(*command, arguments, any_floating_type);
   add_value(*command, "--output-type", "TYPE", arguments.output_type,
             "f32 keeps the sums of f16 or bf16 inputs unrounded");
   add_value(*command, "--precision", "PRECISION", arguments.precision,
@@ -69,10 +70,16 @@ CLI::App* add_matmul(CLI::App& app, MatmulArguments& arguments) {
 }
 
 CLI::App* add_reduce(CLI::App& app, ReduceArguments& arguments) {
-  CLI::App* command = app.add_subcommand("reduce", "Reduce an array to its sum, minimum or maximum");
+  CLI::App* command = app.add_subcommand("reduce", "Reduce an array, whole or along an axis");
   add_input(*command, "X", arguments.input, "An array or an image");
-  add_value(*command, "--op", "OP", arguments.op, "sum, min or max")->required();
-  add_compute_options(*command, arguments);
+  add_value(*command, "Y", "FILE", arguments.other, "For --op dot, another of the same shape");
+  add_value(*command, "--op", "OP", arguments.op, "sum, min, max, mean, var, argmin, argmax, norm or dot")
+      ->required();
+  add_value(*command, "--axis", "N", arguments.axis,
+            "The axis to reduce, which may be negative; by default all");
+  add_value(*command, "--ddof", "N", arguments.ddof, "A variance of n values divides by n - N; by default 0");
+  command->add_flag("--conjugate", arguments.conjugate, "Conjugate complex X in a dot product");
+  add_compute_options(*command, arguments, any_floating_type);
   return command;
 }
 
@@ -82,22 +89,24 @@ CLI::App* add_fft(CLI::App& app, FftArguments& arguments) {
   command->add_flag("--inverse", arguments.inverse, "Transform back, scaling by 1/n");
   add_value(*command, "--axes", "LIST", arguments.axes,
             "Such as 0,1; by default an array's last axis, or an image's two");
-  add_compute_options(*command, arguments);
+  add_compute_options(*command, arguments, "f32 rounds more precise input to f32");
   return command;
 }
 
 CLI::App* add_convolve(CLI::App& app, ConvolveArguments& arguments) {
   CLI::App* command = app.add_subcommand("convolve", "Filter an image");
-  add_input(*command, "IMAGE", arguments.image, "PNG, JPEG, or .npy of (rows, columns[, channels])");
+  add_input(*command, "IMAGE", arguments.image,
+            "PNG, JPEG, or .npy of (rows, columns[, channels]) or (batch, rows, columns, channels)");
   add_value(*command, "--filter", "FILTER", arguments.filter,
-            "gaussian:SIGMA, box:N, sobel-x, sobel-y, sharpen, or a file of weights")
+            "gaussian:SIGMA, box:N, sobel-x, sobel-y, laplacian, sharpen, or weights in a .npy or text file")
       ->required();
   add_value(*command, "--border", "MODE", arguments.border,
             "reflect (the default), constant, nearest, mirror or wrap");
   add_value(*command, "--border-value", "NUMBER", arguments.border_value,
             "What lies outside with --border constant; by default 0");
   command->add_flag("--correlate", arguments.correlate, "Leave the filter unflipped");
-  add_compute_options(*command, arguments);
+  add_compute_options(*command, arguments,
+                      "f32 or f64, to add in; by default the narrower that holds the input");
   return command;
 }
 

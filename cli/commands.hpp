@@ -26,7 +26,11 @@ struct MatmulArguments : ComputeArguments {
 
 struct ReduceArguments : ComputeArguments {
   std::string input;
+  std::string other;  ///< The second array of a dot product.
   std::string op;
+  std::string axis;  ///< Empty for the whole array.
+  std::string ddof;  ///< Empty for 0.
+  bool conjugate = false;
 };
 
 struct FftArguments : ComputeArguments {

@@ -1,5 +1,7 @@
 #include "troika/convolve.hpp"
 
+#include <algorithm>
+
 #include "cli/commands.hpp"
 #include "cli/filter.hpp"
 #include "cli/input.hpp"
@@ -20,9 +22,28 @@ ConvolveOptions parse_options(const ConvolveArguments& arguments) {
                                          {"wrap", Border::wrap}});
   if (!arguments.border_value.empty()) {
     if (options.border != Border::constant) refuse("--border-value needs --border constant");
-    options.border_value = parse_number<float>("--border-value", arguments.border_value);
+    options.border_value = parse_number<double>("--border-value", arguments.border_value);
   }
   return options;
+}
+
+void check_image(const std::string& path, const io::HostArray& image) {
+  if (is_complex(image.type())) refuse("'" + path + "' holds complex numbers, but an image is real");
+  if (image.shape().rank() < 2 || image.shape().rank() > 4) {
+    refuse(
+        "'" + path + "' has shape " + to_string(image.shape()) +
+        ", but an image is (rows, columns), (rows, columns, channels) or (batch, rows, columns, channels)");
+  }
+}
+
+/// What the sums are made in. Unless --type names it, it holds every pixel exactly.
+Type sum_type(const ConvolveArguments& arguments, const io::HostArray& image) {
+  if (!arguments.type.empty()) {
+    return parse_choice<Type>("--type", arguments.type, {{"f32", Type::f32}, {"f64", Type::f64}});
+  }
+  const Type type = std::max(floating_type(image.type()), Type::f32);
+  check_exact(arguments.image, image, type);
+  return type;
 }
 
 }  // namespace
@@ -30,25 +51,26 @@ ConvolveOptions parse_options(const ConvolveArguments& arguments) {
 void run_convolve(const ConvolveArguments& arguments) {
   const ConvolveOptions options = parse_options(arguments);
   const Filter filter = parse_filter(arguments.filter);
-  const io::Contents input = read_input(arguments.image, Type::f32, arguments);
-  const Shape& shape = input.array.shape();
-  if (shape.rank() != 2 && shape.rank() != 3) {
-    refuse("'" + arguments.image + "' has shape " + to_string(shape) +
-           ", but an image is (rows, columns) or (rows, columns, channels)");
-  }
+  const auto [input, format] = io::read_file(arguments.image);
+  check_image(arguments.image, input);
+  const Shape& shape = input.shape();
+  const Type sums = sum_type(arguments, input);
   const bool writes_image = !arguments.output.empty() && io::is_image(io::output_format(arguments.output));
-  const Type result_type = writes_image ? input.array.type() : Type::f32;
-  check_result(arguments, result_type, shape);
+  const Type result = writes_image ? input.type() : sums;
+  check_result(arguments, result, shape);
 
   const Queue queue{open_device(arguments.backend)};
-  const Array image = upload(queue, input.array, Type::f32);
-  const Array filtered{queue.device(), Type::f32, shape};
+  check_arithmetic(queue.device(), sums);
+  // The kernels widen and round u8 and u16 themselves, but only to and from f32.
+  const bool keeps_levels = sums == Type::f32 && (input.type() == Type::u8 || input.type() == Type::u16);
+  const Array image = upload(queue, input, keeps_levels ? input.type() : sums);
+  const Array filtered{queue.device(), keeps_levels ? result : sums, shape};
   convolve(queue, image, filter, filtered, options);
-  // Filtering alpha too and putting it back is cheaper than packing the other channels and unpacking them.
-  if (io::is_image(input.format) && io::has_alpha(shape)) {
+  // Filtering alpha too and putting it back keeps the filter's reads and writes dense.
+  if (io::is_image(format) && io::has_alpha(shape)) {
     copy(queue, image.selected(2, shape[2] - 1), filtered.selected(2, shape[2] - 1));
   }
-  deliver(arguments, queue, converted(queue, filtered, result_type));
+  deliver(arguments, queue, converted(queue, filtered, result));
 }
 
 }  // namespace troika::cli

@@ -24,7 +24,11 @@ std::vector<int> parse_axes(const std::string& list) {
 
 void run_fft(const FftArguments& arguments) {
   FftOptions options{.inverse = arguments.inverse, .axes = parse_axes(arguments.axes)};
-  const io::Contents input = read_input(arguments.input, Type::c32, arguments);
+  if (!arguments.type.empty() && arguments.type != name_of(Type::f32)) {
+    refuse("--type " + arguments.type + " is not supported: this subcommand computes in f32 only");
+  }
+  const io::Contents input = io::read_file(arguments.input);
+  if (arguments.type.empty()) check_exact(arguments.input, input.array, Type::f32);
   if (options.axes.empty() && io::is_image(input.format)) options.axes = {0, 1};
   check_result(arguments, Type::c32, input.array.shape());
 

@@ -9,7 +9,7 @@ namespace troika::cli {
 namespace {
 
 Filter read_filter(const std::string& path) {
-  const io::HostArray weights = io::read_file(path).array;
+  const io::HostArray weights = io::read_matrix(path);
   if (is_complex(weights.type()) || weights.shape().rank() != 2) {
     refuse("'" + path + "' holds " + std::string{name_of(weights.type())} + " of shape " +
            to_string(weights.shape()) + ", but a filter is real, of shape (rows, columns)");
@@ -28,9 +28,11 @@ Filter parse_filter(const std::string& text) {
   if (text.starts_with("box:")) return Filter::box(parse_number<std::int64_t>("a box's side", value));
   if (text == "sobel-x") return Filter::sobel_x();
   if (text == "sobel-y") return Filter::sobel_y();
+  if (text == "laplacian") return Filter::laplacian();
   if (text == "sharpen") return Filter::sharpen();
   if (::access(text.c_str(), F_OK) != 0) {
-    refuse("--filter '" + text + "' is not a file, nor gaussian:SIGMA, box:N, sobel-x, sobel-y or sharpen");
+    refuse("--filter '" + text +
+           "' is not a file, nor gaussian:SIGMA, box:N, sobel-x, sobel-y, laplacian or sharpen");
   }
   return read_filter(text);
 }

@@ -48,16 +48,40 @@ void check_exact(const std::string& path, const io::HostArray& array, Type type)
   }
 }
 
-io::Contents read_input(const std::string& path, Type type, const ComputeArguments& arguments) {
-  if (!arguments.type.empty() && arguments.type != name_of(Type::f32)) {
-    refuse(fmt::format("--type {} is not supported: this subcommand computes in f32 only", arguments.type));
+Type floating_type(Type type) {
+  if (is_complex(type)) return type == Type::c32 ? Type::f32 : Type::f64;
+  if (!is_integer(type)) return type;
+  if (size_of(type) == 1) return Type::f16;
+  return size_of(type) == 2 ? Type::f32 : Type::f64;
+}
+
+NamedArray read_array(const std::string& path) { return {path, io::read_file(path).array}; }
+
+Type common_floating_type(const ComputeArguments& arguments, const NamedArray& a, const NamedArray& b) {
+  Type type = Type::f64;
+  if (!arguments.type.empty()) {
+    type = parse_floating_type("--type", arguments.type);
+  } else if (!is_integer(a.array.type()) || !is_integer(b.array.type())) {
+    type = std::max(floating_type(a.array.type()), floating_type(b.array.type()));
   }
-  io::Contents contents = io::read_file(path);
-  if (is_complex(contents.array.type()) && !is_complex(type)) {
-    refuse(fmt::format("'{}' holds complex numbers, which only fft and matmul take", path));
+  if (arguments.type.empty() && type == Type::f64) {
+    check_exact(a.path, a.array, type);
+    check_exact(b.path, b.array, type);
   }
-  if (arguments.type.empty()) check_exact(path, contents.array, Type::f32);
-  return contents;
+  if (!is_complex(a.array.type()) && !is_complex(b.array.type())) return type;
+  if (size_of(type) == 2) {
+    refuse(fmt::format("'{}' holds complex numbers, which have no {} form; use --type c32",
+                       is_complex(a.array.type()) ? a.path : b.path, name_of(type)));
+  }
+  return floating_type(type) == Type::f32 ? Type::c32 : Type::c64;
+}
+
+void check_arithmetic(const Device& device, Type type) {
+  if ((type != Type::f64 && type != Type::c64) || device.info().has_f64) return;
+  throw Error{
+      ErrorCode::unsupported,
+      fmt::format("{} has no f64 arithmetic; add --type f32 to round the inputs, or choose another device",
+                  device.info().id)};
 }
 
 Array converted(const Queue& queue, const Array& array, Type type) {

@@ -29,6 +29,11 @@ std::string text_of(T value) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value, format).ptr};
 }
 
+template <std::integral T>
+std::string text_of(T value) {
+  return std::to_string(value);
+}
+
 template <typename T>
 std::string text_of(std::complex<T> value) {
   const std::string imaginary = text_of(value.imag());
@@ -46,6 +51,12 @@ void print_table(std::span<const T> values, const Shape& shape) {
   }
 }
 
+/// A type that holds every value of `type`, and that print_table is made for.
+Type printed_type(Type type) {
+  if (is_integer(type)) return type == Type::u64 ? Type::u64 : Type::i64;
+  return type == Type::f16 || type == Type::bf16 ? Type::f32 : type;
+}
+
 }  // namespace
 
 void check_result(const ComputeArguments& arguments, Type type, const Shape& shape) {
@@ -58,12 +69,13 @@ void check_result(const ComputeArguments& arguments, Type type, const Shape& sha
 }
 
 void deliver(const ComputeArguments& arguments, const Queue& queue, const Array& result) {
-  // No file holds bf16, and the host has no arithmetic for either half type. f32 holds both exactly.
-  const bool widen = result.type() == Type::bf16 || (result.type() == Type::f16 && arguments.output.empty());
-  io::HostArray host{widen ? Type::f32 : result.type(), result.shape()};
+  const Type stored_type = result.type() == Type::bf16 ? Type::f32 : result.type();  // No file holds bf16.
+  io::HostArray host{arguments.output.empty() ? printed_type(result.type()) : stored_type, result.shape()};
   queue.download(converted(queue, result, host.type()), host.bytes());
   if (!arguments.output.empty()) return io::write_file(arguments.output, host);
   switch (host.type()) {
+    case Type::u64: return print_table(host.values<std::uint64_t>(), host.shape());
+    case Type::i64: return print_table(host.values<std::int64_t>(), host.shape());
     case Type::f64: return print_table(host.values<double>(), host.shape());
     case Type::c32: return print_table(host.values<std::complex<float>>(), host.shape());
     case Type::c64: return print_table(host.values<std::complex<double>>(), host.shape());

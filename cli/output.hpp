@@ -12,7 +12,7 @@ namespace troika::cli {
 /// Refuses, before any work is done, a result that could be neither written nor printed.
 void check_result(const ComputeArguments& arguments, Type type, const Shape& shape);
 
-/// Writes `result` to the output file, bf16 as f32. Without one it is printed, and must not be of integers.
+/// Writes `result` to the output file, bf16 as f32. Without one it is printed.
 void deliver(const ComputeArguments& arguments, const Queue& queue, const Array& result);
 
 /// Writes one line to standard error.

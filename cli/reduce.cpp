@@ -1,22 +1,95 @@
 #include "troika/reduce.hpp"
 
+#include <fmt/core.h>
+
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/words.hpp"
 
 namespace troika::cli {
+namespace {
+
+/// A dot product is a sum.
+ReduceOptions parse_options(const ReduceArguments& arguments) {
+  ReduceOptions options{.op = parse_choice<ReduceOp>("--op", arguments.op,
+                                                     {{"sum", ReduceOp::sum},
+                                                      {"min", ReduceOp::min},
+                                                      {"max", ReduceOp::max},
+                                                      {"mean", ReduceOp::mean},
+                                                      {"var", ReduceOp::variance},
+                                                      {"argmin", ReduceOp::argmin},
+                                                      {"argmax", ReduceOp::argmax},
+                                                      {"norm", ReduceOp::norm},
+                                                      {"dot", ReduceOp::sum}})};
+  const bool is_dot = arguments.op == "dot";
+  if (is_dot && arguments.other.empty()) refuse("--op dot needs a second file");
+  if (!is_dot && !arguments.other.empty())
+    refuse("only --op dot takes a second file, such as '" + arguments.other + "'");
+  if (!is_dot && arguments.conjugate) refuse("--conjugate needs --op dot");
+  if (!arguments.axis.empty()) options.axis = parse_number<int>("--axis", arguments.axis);
+  if (!arguments.ddof.empty()) {
+    if (options.op != ReduceOp::variance) refuse("--ddof needs --op var");
+    options.ddof = parse_number<int>("--ddof", arguments.ddof);
+  }
+  return options;
+}
+
+/// What the inputs are converted to. Integers stay integers wherever one type holds them all.
+Type common_type(const ReduceArguments& arguments, const NamedArray& x, const NamedArray& y) {
+  const Type first = x.array.type();
+  const Type second = y.array.type();
+  if (arguments.type.empty() && is_integer(first) && is_integer(second)) {
+    if (first == second) return first;
+    if (dot_type(first) == dot_type(second)) return dot_type(first);
+    if (first != Type::u64 && second != Type::u64) return Type::i64;
+  }
+  return common_floating_type(arguments, x, y);
+}
+
+/// NumPy's, but the sums of f16 and bf16 are f32 and stay so. Rounded to f16, most would be infinite.
+Type result_type(Type input, ReduceOp op) {
+  const Type type = reduce_type(input, op);
+  const bool is_half = type == Type::f16 || type == Type::bf16;
+  return is_half && op != ReduceOp::min && op != ReduceOp::max ? Type::f32 : type;
+}
+
+Shape result_shape(const NamedArray& x, const NamedArray& y, std::optional<int> axis) {
+  const Shape& shape = x.array.shape();
+  if (y.array.shape() != shape) {
+    refuse(fmt::format("'{}' has shape {} and '{}' has {}, but a dot product needs equal shapes", x.path,
+                       to_string(shape), y.path, to_string(y.array.shape())));
+  }
+  if (axis && (*axis < -shape.rank() || *axis >= shape.rank())) {
+    refuse(fmt::format("'{}' has shape {}, so it has no axis {}", x.path, to_string(shape), *axis));
+  }
+  return reduce_shape(shape, axis);
+}
+
+}  // namespace
 
 void run_reduce(const ReduceArguments& arguments) {
-  const auto op = parse_choice<ReduceOp>(
-      "--op", arguments.op, {{"sum", ReduceOp::sum}, {"min", ReduceOp::min}, {"max", ReduceOp::max}});
-  const io::HostArray input = read_input(arguments.input, Type::f32, arguments).array;
-  check_result(arguments, Type::f32, Shape{});
+  const ReduceOptions options = parse_options(arguments);
+  const NamedArray x = read_array(arguments.input);
+  std::optional<NamedArray> y;
+  if (!arguments.other.empty()) y = read_array(arguments.other);
+  const Type type = common_type(arguments, x, y ? *y : x);
+  const Type result = result_type(type, options.op);
+  const Shape shape = result_shape(x, y ? *y : x, options.axis);
+  check_result(arguments, result, shape);
 
   const Queue queue{open_device(arguments.backend)};
-  const Array result{queue.device(), Type::f32, Shape{}};
-  reduce(queue, upload(queue, input, Type::f32), result, {.op = op});
-  deliver(arguments, queue, result);
+  check_arithmetic(queue.device(), type);
+  check_arithmetic(queue.device(), result);
+  const Array input = upload(queue, x.array, type);
+  const Array output{queue.device(), result, shape};
+  if (y) {
+    dot(queue, input, upload(queue, y->array, type), output,
+        {.axis = options.axis, .conjugate = arguments.conjugate});
+  } else {
+    reduce(queue, input, output, options);
+  }
+  deliver(arguments, queue, output);
 }
 
 }  // namespace troika::cli

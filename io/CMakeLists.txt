@@ -4,6 +4,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(EXIF REQUIRED IMPORTED_TARGET libexif)
 
 add_library(troika_io STATIC
-  atomic_file.cpp files.cpp host_array.cpp input_file.cpp jpeg.cpp npy.cpp npy_header.cpp orientation.cpp png.cpp)
+  atomic_file.cpp files.cpp host_array.cpp input_file.cpp jpeg.cpp npy.cpp npy_header.cpp orientation.cpp png.cpp
+  table.cpp)
 troika_target_options(troika_io)
 target_link_libraries(troika_io PUBLIC troika::troika PRIVATE fmt::fmt PNG::PNG JPEG::JPEG PkgConfig::EXIF)

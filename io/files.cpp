@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "io/formats.hpp"
 
@@ -23,7 +24,7 @@ std::string extension_of(const std::string& path) {
 std::string_view guess_at(const std::string& path) {
   const std::string extension = extension_of(path);
   const auto is_one_of = [&](auto... extensions) { return ((extension == extensions) || ...); };
-  if (is_one_of(".csv", ".tsv", ".txt", ".dat")) return "text tables are not supported";
+  if (is_one_of(".csv", ".tsv", ".txt", ".dat")) return "text tables are read only as a filter's weights";
   if (is_one_of(".wav")) return "WAV is not supported";
   if (is_one_of(".pnm", ".pbm", ".pgm", ".ppm")) return "PNM is not supported";
   if (is_one_of(".mtx")) return "Matrix Market is not supported";
@@ -54,16 +55,28 @@ void check_image(const std::string& path, Format format, Type type, const Shape&
   if (has_alpha(shape)) cannot_hold(path, "JPEG holds no alpha channel; write .png instead");
 }
 
+/// Nothing if the file starts with no known signature.
+std::optional<Contents> read_by_signature(InputFile& file) {
+  const std::string head = file.head(npy_signature.size());
+  if (head.starts_with(npy_signature)) return Contents{read_npy(file), Format::npy};
+  if (head.starts_with(png_signature)) return Contents{read_png(file), Format::png};
+  if (head.starts_with(jpeg_signature)) return Contents{read_jpeg(file), Format::jpeg};
+  if (head.empty()) file.refuse("the file is empty");
+  return {};
+}
+
 }  // namespace
 
 Contents read_file(const std::string& path) {
   InputFile file{path};
-  const std::string head = file.head(npy_signature.size());
-  if (head.starts_with(npy_signature)) return {read_npy(file), Format::npy};
-  if (head.starts_with(png_signature)) return {read_png(file), Format::png};
-  if (head.starts_with(jpeg_signature)) return {read_jpeg(file), Format::jpeg};
-  if (head.empty()) file.refuse("the file is empty");
+  if (std::optional<Contents> contents = read_by_signature(file)) return std::move(*contents);
   file.refuse(fmt::format("{}; give a .npy, PNG or JPEG file", guess_at(path)), ErrorCode::unsupported);
+}
+
+HostArray read_matrix(const std::string& path) {
+  InputFile file{path};
+  if (std::optional<Contents> contents = read_by_signature(file)) return std::move(contents->array);
+  return read_table(file);
 }
 
 Format output_format(const std::string& path) {

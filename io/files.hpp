@@ -20,6 +20,10 @@ struct Contents {
 /// Reads a file. Its first bytes tell the format, whatever its name.
 [[nodiscard]] Contents read_file(const std::string& path);
 
+/// Reads a file as read_file does, but takes one in no other format for a text table of finite numbers. That
+/// gives f64 of (rows, columns).
+[[nodiscard]] HostArray read_matrix(const std::string& path);
+
 /// The format that the extension of `path` names, in either case.
 [[nodiscard]] Format output_format(const std::string& path);
 

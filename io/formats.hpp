@@ -16,6 +16,8 @@ inline constexpr std::string_view jpeg_signature = "\xFF\xD8\xFF";
 [[nodiscard]] HostArray read_npy(InputFile& file);
 [[nodiscard]] HostArray read_png(InputFile& file);
 [[nodiscard]] HostArray read_jpeg(InputFile& file);
+/// Text of finite numbers, a row to a line, as f64 of (rows, columns).
+[[nodiscard]] HostArray read_table(InputFile& file);
 
 void write_npy(AtomicFile& file, const HostArray& array);
 void write_png(AtomicFile& file, const HostArray& image);

@@ -32,6 +32,11 @@ TEST_P(CommandOnDevice, ReduceRoundsF64WhenAsked) {
   EXPECT_TRUE(prints(run("reduce x.npy --op sum --type f32"), "5.5\n"));
 }
 
+TEST_P(CommandOnDevice, ReduceAddsAnImagesLevelsAsIntegers) {
+  io::write_file(folder.path("a.png"), array_of<std::uint8_t>({2, 2}, {255, 1, 254, 3}));
+  EXPECT_TRUE(prints(run("reduce a.png --op sum --axis 0"), "509\n4\n"));
+}
+
 TEST_P(CommandOnDevice, FftTransformsBothAxesOfAnImage) {
   const io::HostArray image = random_array(Type::u8, {8, 16, 3});
   io::write_file(folder.path("a.png"), image);

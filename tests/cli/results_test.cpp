@@ -51,6 +51,42 @@ TEST_F(CommandResult, ReducePrintsOrWritesOneNumber) {
   EXPECT_TRUE(same(read("Sum.NPY"), array_of<float>({}, {11.5})));
 }
 
+TEST_F(CommandResult, ReduceHasEveryOperationAndAxis) {
+  folder.put("x.npy", npy_file("<i2", {2, 3}, bytes_of<std::int16_t>({2, -3, 6, 8, 4, -1})));
+  EXPECT_TRUE(prints(run("reduce x.npy --op mean --axis 0"), "5\n0.5\n2.5\n"));
+  EXPECT_TRUE(prints(run("reduce x.npy --op var --axis 0"), "9\n12.25\n12.25\n"));
+  EXPECT_TRUE(prints(run("reduce x.npy --op var --axis 0 --ddof 1"), "18\n24.5\n24.5\n"));
+  EXPECT_TRUE(prints(run("reduce x.npy --op norm --axis -1"), "7\n9\n"));
+  EXPECT_TRUE(prints(run("reduce x.npy --op argmax"), "3\n"));
+  ASSERT_TRUE(prints(run("reduce x.npy --op argmin --axis 1 -o y.npy"), ""));
+  EXPECT_TRUE(same(read("y.npy"), array_of<std::int64_t>({2}, {1, 2})));
+  ASSERT_TRUE(prints(run("reduce x.npy --op min --axis 1 -o y.npy"), ""));
+  EXPECT_TRUE(same(read("y.npy"), array_of<std::int16_t>({2}, {-3, -1})));
+}
+
+TEST_F(CommandResult, ReduceLosesNoDigits) {
+  folder.put("i64.npy", npy_file("<i8", {2}, bytes_of<std::int64_t>({INT64_MIN + 3, -2})));
+  folder.put("u64.npy", npy_file("<u8", {2}, bytes_of<std::uint64_t>({UINT64_MAX - 3, 2})));
+  folder.put("f64.npy", npy_file("<f8", {2}, bytes_of<double>({0.1, 0.2})));
+  folder.put("f16.npy", npy_file("<f2", {2}, bytes_of<std::uint16_t>({0x7BFF, 0x7BFF})));
+  EXPECT_TRUE(prints(run("reduce i64.npy --op sum"), "-9223372036854775807\n"));
+  EXPECT_TRUE(prints(run("reduce u64.npy --op sum"), "18446744073709551614\n"));
+  EXPECT_TRUE(prints(run("reduce f64.npy --op sum"), "0.30000000000000004\n"));
+  EXPECT_TRUE(prints(run("reduce f16.npy --op sum"), "131008\n"));
+  EXPECT_TRUE(fails(run("reduce i64.npy u64.npy --op dot"), 2, "--type f64"));
+}
+
+TEST_F(CommandResult, DotWidensItsInputsToOneType) {
+  folder.put("u8.npy", npy_file("|u1", {2}, bytes_of<std::uint8_t>({255, 1})));
+  folder.put("i64.npy", npy_file("<i8", {2}, bytes_of<std::int64_t>({-1, 9007199254741248})));
+  folder.put("c32.npy", npy_file("<c8", {2}, bytes_of<float>({0, 1, 2, 3})));
+  put_floats(folder, "x.npy", {2, 2}, {1, 2, 3, 4});
+  EXPECT_TRUE(prints(run("reduce u8.npy i64.npy --op dot"), "9007199254740993\n"));
+  EXPECT_TRUE(prints(run("reduce c32.npy u8.npy --op dot"), "2+258j\n"));
+  EXPECT_TRUE(prints(run("reduce c32.npy u8.npy --op dot --conjugate"), "2-258j\n"));
+  EXPECT_TRUE(prints(run("reduce x.npy x.npy --op dot --axis 0"), "10\n20\n"));
+}
+
 TEST_F(CommandResult, EmptyArraysWork) {
   put_floats(folder, "a.npy", {2, 0}, {});
   put_floats(folder, "b.npy", {0, 3}, {});
@@ -64,14 +100,15 @@ TEST_F(CommandResult, PrecisionIsLoweredOnlyWhenAsked) {
   folder.put("f64.npy", npy_file("<f8", {1}, bytes_of<double>({1})));
   folder.put("c64.npy", npy_file("<c16", {1}, bytes_of<double>({1, -2})));
   folder.put("odd.npy", npy_file("<i4", {2}, bytes_of<std::int32_t>({0, -16777217})));
-  folder.put("even.npy", npy_file("<i8", {3}, bytes_of<std::int64_t>({INT64_MIN, -16777215, 16777218})));
-  EXPECT_TRUE(fails(run("reduce f64.npy --op sum"), 2, "--type f32"));
-  EXPECT_TRUE(fails(run("reduce f64.npy --op sum --type f64"), 2, "--type f64 is not supported"));
+  folder.put("even.npy", npy_file("<i8", {3, 1}, bytes_of<std::int64_t>({INT64_MIN, -16777215, 16777218})));
+  EXPECT_TRUE(fails(run("fft f64.npy"), 2, "--type f32"));
+  EXPECT_TRUE(fails(run("fft f64.npy --type f64"), 2, "--type f64 is not supported"));
   EXPECT_TRUE(fails(run("fft c64.npy"), 2, "--type f32"));
   EXPECT_TRUE(prints(run("fft c64.npy --type f32"), "1-2j\n"));
-  EXPECT_TRUE(fails(run("reduce odd.npy --op min"), 2, "-16777217"));
+  EXPECT_TRUE(fails(run("fft odd.npy"), 2, "-16777217"));
+  EXPECT_TRUE(prints(run("fft even.npy --axes 1"), "-9.223372e+18+0j\n-16777215+0j\n16777218+0j\n"));
+  EXPECT_TRUE(prints(run("reduce odd.npy --op min"), "-16777217\n"));
   EXPECT_TRUE(prints(run("reduce odd.npy --op min --type f32"), "-16777216\n"));
-  EXPECT_TRUE(prints(run("reduce even.npy --op max"), "16777218\n"));
 }
 
 TEST_F(CommandResult, FftTakesAxesAndInverts) {
@@ -101,6 +138,7 @@ TEST_F(CommandResult, EachNamedFilterAndBorderGivesUnroundedFloats) {
   check("box:4 --border nearest", Filter::box(4), Border::nearest);
   check("sobel-x --border mirror", Filter::sobel_x(), Border::mirror);
   check("sobel-y --border wrap", Filter::sobel_y(), Border::wrap);
+  check("laplacian", Filter::laplacian(), Border::reflect);
   check("sharpen --border constant", Filter::sharpen(), Border::constant);
 }
 
@@ -111,6 +149,26 @@ TEST_F(CommandResult, OnlyAnImageFileHasAlpha) {
   put_floats(folder, "twice.npy", {1, 1}, {2});
   EXPECT_TRUE(prints(run("convolve a.png --filter twice.npy"), "20 20\n"));
   EXPECT_TRUE(prints(run("convolve a.npy --filter twice.npy"), "20 40\n"));
+}
+
+TEST_F(CommandResult, ConvolveKeepsItsInputsPrecisionAndTakesBatchesAndTextWeights) {
+  folder.put("w.txt", "1 2\n");
+  folder.put("f64.npy", npy_file("<f8", {2, 1, 1, 1}, bytes_of<double>({1 + 0x1p-40, 5})));
+  ASSERT_TRUE(
+      prints(run("convolve f64.npy --filter w.txt --border constant --border-value 0.1 -o y.npy"), ""));
+  EXPECT_TRUE(same(read("y.npy"), array_of<double>({2, 1, 1, 1}, {2 + 0x1p-39 + 0.1, 10.1})));
+
+  folder.put("i32.npy", npy_file("<i4", {1, 1}, bytes_of<std::int32_t>({-16777217})));
+  folder.put("i64.npy", npy_file("<i8", {1, 1}, bytes_of<std::int64_t>({9007199254740993})));
+  EXPECT_TRUE(prints(run("convolve i32.npy --filter w.txt"), "-50331651\n"));
+  EXPECT_TRUE(prints(run("convolve i32.npy --filter w.txt --type f32"), "-50331648\n"));
+  EXPECT_TRUE(fails(run("convolve i64.npy --filter w.txt"), 2, "--type f64"));
+
+  io::write_file(folder.path("a.png"), array_of<std::uint8_t>({1, 2, 2}, {10, 7, 100, 9}));
+  for (const std::string type : {"f32", "f64"}) {
+    ASSERT_TRUE(prints(run("convolve a.png --filter w.txt -o b.png --type " + type), ""));
+    EXPECT_TRUE(same(read("b.png"), array_of<std::uint8_t>({1, 2, 2}, {120, 7, 255, 9}))) << type;
+  }
 }
 
 TEST_F(CommandResult, ConvolveWritesJpeg) {

@@ -65,6 +65,14 @@ TEST_F(CommandUsage, BadUsageIsStatusTwo) {
   EXPECT_TRUE(is_refused("fft v.npy --axes 0,", "whole number"));
   EXPECT_TRUE(is_refused("fft v.npy -b metal", "metal"));
   EXPECT_TRUE(is_refused("reduce v.npy --op product", "sum, min, max"));
+  EXPECT_TRUE(is_refused("reduce v.npy --op sum --axis -2", "no axis -2"));
+  EXPECT_TRUE(is_refused("reduce v.npy --op sum --axis 0,1", "whole number"));
+  EXPECT_TRUE(is_refused("reduce v.npy --op sum --ddof 1", "needs --op var"));
+  EXPECT_TRUE(is_refused("reduce v.npy --op sum --conjugate", "needs --op dot"));
+  EXPECT_TRUE(is_refused("reduce v.npy a.npy --op sum", "only --op dot"));
+  EXPECT_TRUE(is_refused("reduce v.npy --op dot", "a second file"));
+  EXPECT_TRUE(is_refused("reduce v.npy a.npy --op dot", "equal shapes"));
+  EXPECT_TRUE(is_refused("convolve a.npy --filter sharpen --type f16", "f32, f64"));
   EXPECT_TRUE(is_refused("compare -b cpu fft matmul transpose", "transpose"));
 }
 
@@ -88,7 +96,8 @@ TEST_F(CommandUsage, BadInputIsStatusTwo) {
   EXPECT_TRUE(is_refused("fft 'no\nsuch.npy'", "such.npy': No such file"));
   EXPECT_TRUE(is_refused("fft cut.png -o b.npy", "cut short"));
   EXPECT_TRUE(is_refused("fft table.csv", "text tables"));
-  EXPECT_TRUE(is_refused("reduce c.npy --op sum", "complex"));
+  EXPECT_TRUE(is_refused("reduce c.npy --op max", "complex"));
+  EXPECT_TRUE(is_refused("convolve c.npy --filter sharpen", "complex"));
   EXPECT_TRUE(is_refused("convolve v.npy --filter sharpen", "shape (4,)"));
   EXPECT_TRUE(is_refused("fft a.npy -b cpu -o b.npy", "powers of two"));
   EXPECT_TRUE(is_refused("fft v.npy -b cpu --axes 1", "no axis 1"));
