@@ -14,7 +14,7 @@ struct troika_filter {  // NOLINT(readability-identifier-naming)
 
 namespace {
 
-// The other operations' defaults are all zeros.
+// The defaults of the operations that are not listed here are all zeros.
 constexpr troika_matmul_options default_matmul{.struct_size = 0,
                                                .alpha = 1,
                                                .beta = 0,
@@ -22,6 +22,19 @@ constexpr troika_matmul_options default_matmul{.struct_size = 0,
                                                .beta_imag = 0,
                                                .precision = TROIKA_PRECISION_FULL,
                                                .variant = nullptr};
+
+constexpr troika_reduce_options default_reduce{
+    .struct_size = 0, .op = TROIKA_REDUCE_SUM, .axis = TROIKA_ALL_AXES, .ddof = 0};
+constexpr troika_dot_options default_dot{.struct_size = 0, .axis = TROIKA_ALL_AXES, .conjugate = 0};
+
+ReduceOp op_of(troika_reduce_op op) { return enumerator(op, ReduceOp::norm, "op"); }
+
+std::optional<int> axis_of(int axis) { return axis == TROIKA_ALL_AXES ? std::nullopt : std::optional{axis}; }
+
+std::vector<double> weights_at(const double* first, std::int64_t count, const char* name) {
+  const std::span given = items(first, count, name);
+  return {given.begin(), given.end()};
+}
 
 Precision precision_of(troika_precision precision, const char* name) {
   return enumerator(precision, Precision::split, name);
@@ -108,17 +121,56 @@ troika_status troika_matmul_variants(const troika_device* device, troika_type ty
   });
 }
 
+troika_status troika_reduce_op_get_name(troika_reduce_op op, const char** name) {
+  return answer(name, [&] { return name_of(op_of(op)).data(); });
+}
+
+troika_status troika_reduce_op_parse(const char* name, troika_reduce_op* op) {
+  return answer(op, [&] { return static_cast<troika_reduce_op>(parse_reduce_op(need(name, "name"))); });
+}
+
 troika_status troika_reduce_options_init(troika_reduce_options* options, size_t struct_size) {
-  return guard([&] { write_struct(options, struct_size, {}, "options"); });
+  return guard([&] { write_struct(options, struct_size, default_reduce, "options"); });
 }
 
 troika_status troika_reduce(const troika_queue* queue, const troika_array* input, const troika_array* output,
                             const troika_reduce_options* options) {
   return guard([&] {
-    const troika_reduce_options given = read_struct(options, {}, "options");
+    const troika_reduce_options given = read_struct(options, default_reduce, "options");
     reduce(get(queue, "queue"), get(input, "input"), get(output, "output"),
-           {.op = enumerator(given.op, ReduceOp::max, "op")});
+           {.op = op_of(given.op), .axis = axis_of(given.axis), .ddof = given.ddof});
   });
+}
+
+troika_status troika_reduce_shape(int rank, const int64_t* shape, int axis, int* result_rank,
+                                  int64_t* result) {
+  return answer(result_rank, [&] {
+    const Shape reduced = reduce_shape(Shape{per_axis(shape, rank, "shape")}, axis_of(axis));
+    std::ranges::copy(reduced, items(result, reduced.rank(), "result").begin());
+    return reduced.rank();
+  });
+}
+
+troika_status troika_reduce_type(troika_type input, troika_reduce_op op, troika_type* result) {
+  return answer(result,
+                [&] { return static_cast<troika_type>(reduce_type(element_type(input), op_of(op))); });
+}
+
+troika_status troika_dot_options_init(troika_dot_options* options, size_t struct_size) {
+  return guard([&] { write_struct(options, struct_size, default_dot, "options"); });
+}
+
+troika_status troika_dot(const troika_queue* queue, const troika_array* a, const troika_array* b,
+                         const troika_array* output, const troika_dot_options* options) {
+  return guard([&] {
+    const troika_dot_options given = read_struct(options, default_dot, "options");
+    dot(get(queue, "queue"), get(a, "a"), get(b, "b"), get(output, "output"),
+        {.axis = axis_of(given.axis), .conjugate = given.conjugate != 0});
+  });
+}
+
+troika_status troika_dot_type(troika_type input, troika_type* result) {
+  return answer(result, [&] { return static_cast<troika_type>(dot_type(element_type(input))); });
 }
 
 troika_status troika_fft_options_init(troika_fft_options* options, size_t struct_size) {
@@ -139,8 +191,16 @@ troika_status troika_filter_create(int64_t rows, int64_t columns, const double* 
                                    troika_filter** filter) {
   return create(filter, [&] {
     const Shape shape{rows, columns};
-    const std::span given = items(weights, shape.size(), "weights");
-    return Filter{{given.begin(), given.end()}, shape};
+    return Filter{weights_at(weights, shape.size(), "weights"), shape};
+  });
+}
+
+troika_status troika_filter_separable(int64_t rows, const double* column_weights, int64_t columns,
+                                      const double* row_weights, troika_filter** filter) {
+  return create(filter, [&] {
+    const Shape shape{rows, columns};
+    return Filter::separable(weights_at(column_weights, shape[0], "column_weights"),
+                             weights_at(row_weights, shape[1], "row_weights"));
   });
 }
 
@@ -156,12 +216,16 @@ troika_status troika_filter_sobel_x(troika_filter** filter) { return create(filt
 
 troika_status troika_filter_sobel_y(troika_filter** filter) { return create(filter, Filter::sobel_y); }
 
+troika_status troika_filter_laplacian(troika_filter** filter) { return create(filter, Filter::laplacian); }
+
 troika_status troika_filter_sharpen(troika_filter** filter) { return create(filter, Filter::sharpen); }
 
 troika_status troika_filter_get_info(const troika_filter* filter, troika_filter_info* info) {
   return guard([&] {
     const Filter& given = get(filter, "filter");
-    write_struct(info, {0, given.shape()[0], given.shape()[1], given.weights().data()}, "info");
+    write_struct(
+        info, {0, given.shape()[0], given.shape()[1], given.weights().data(), given.is_separable() ? 1 : 0},
+        "info");
   });
 }
 

@@ -577,17 +577,54 @@ TROIKA_API troika_status troika_matmul_variants(const troika_device* device, tro
                                                 troika_precision permitted, troika_string_list** variants);
 
 typedef int troika_reduce_op;
-enum { TROIKA_REDUCE_SUM = 0, TROIKA_REDUCE_MIN = 1, TROIKA_REDUCE_MAX = 2 };
+enum {
+  TROIKA_REDUCE_SUM = 0,
+  TROIKA_REDUCE_MIN = 1,
+  TROIKA_REDUCE_MAX = 2,
+  TROIKA_REDUCE_MEAN = 3,
+  TROIKA_REDUCE_VARIANCE = 4,
+  TROIKA_REDUCE_ARGMIN = 5,
+  TROIKA_REDUCE_ARGMAX = 6,
+  TROIKA_REDUCE_NORM = 7
+};
+
+/// In place of an axis, for a reduction of the whole array. Other negative axes count from the last.
+enum { TROIKA_ALL_AXES = -32767 };
+
+/// A constant string such as "argmax".
+TROIKA_API troika_status troika_reduce_op_get_name(troika_reduce_op op, const char** name);
+TROIKA_API troika_status troika_reduce_op_parse(const char* name, troika_reduce_op* op);
 
 typedef struct troika_reduce_options {
   size_t struct_size;
   troika_reduce_op op;  ///< The sum by default.
+  int axis;             ///< TROIKA_ALL_AXES by default.
+  int ddof;             ///< A variance of n values divides by n - ddof. 0 by default.
 } troika_reduce_options;
 TROIKA_API troika_status troika_reduce_options_init(troika_reduce_options* options, size_t struct_size);
 
-/// Reduces every element of `input` into `output`, an array of one element.
+/// `output` has troika_reduce_shape, or keeps the reduced axes with extent 1. It has troika_reduce_type, or
+/// F32 where that is a real floating type.
 TROIKA_API troika_status troika_reduce(const troika_queue* queue, const troika_array* input,
                                        const troika_array* output, const troika_reduce_options* options);
+/// The result's rank, and that many extents. `result` needs room for rank - 1; it may be null if none is due.
+TROIKA_API troika_status troika_reduce_shape(int rank, const int64_t* shape, int axis, int* result_rank,
+                                             int64_t* result);
+/// NumPy's type for the result.
+TROIKA_API troika_status troika_reduce_type(troika_type input, troika_reduce_op op, troika_type* result);
+
+typedef struct troika_dot_options {
+  size_t struct_size;
+  int axis;       ///< TROIKA_ALL_AXES by default.
+  int conjugate;  ///< Whether complex `a` is conjugated, as in numpy.vdot.
+} troika_dot_options;
+TROIKA_API troika_status troika_dot_options_init(troika_dot_options* options, size_t struct_size);
+
+/// The sum of the products of two arrays of one shape and type. `output` is as for troika_reduce, with
+/// troika_dot_type.
+TROIKA_API troika_status troika_dot(const troika_queue* queue, const troika_array* a, const troika_array* b,
+                                    const troika_array* output, const troika_dot_options* options);
+TROIKA_API troika_status troika_dot_type(troika_type input, troika_type* result);
 
 typedef struct troika_fft_options {
   size_t struct_size;
@@ -607,15 +644,20 @@ typedef struct troika_filter_info {
   int64_t rows;
   int64_t columns;
   const double* weights;
+  int is_separable;  ///< Whether the weights are a column times a row, however the filter was made.
 } troika_filter_info;
 
 /// A copy of the row-major `weights`. A filter serves any device.
 TROIKA_API troika_status troika_filter_create(int64_t rows, int64_t columns, const double* weights,
                                               troika_filter** filter);
+/// The filter whose weight (j, i) is column_weights[j] * row_weights[i].
+TROIKA_API troika_status troika_filter_separable(int64_t rows, const double* column_weights, int64_t columns,
+                                                 const double* row_weights, troika_filter** filter);
 TROIKA_API troika_status troika_filter_gaussian(double sigma, troika_filter** filter);
 TROIKA_API troika_status troika_filter_box(int64_t side, troika_filter** filter);
 TROIKA_API troika_status troika_filter_sobel_x(troika_filter** filter);
 TROIKA_API troika_status troika_filter_sobel_y(troika_filter** filter);
+TROIKA_API troika_status troika_filter_laplacian(troika_filter** filter);
 TROIKA_API troika_status troika_filter_sharpen(troika_filter** filter);
 TROIKA_API troika_status troika_filter_get_info(const troika_filter* filter, troika_filter_info* info);
 TROIKA_API void troika_filter_release(troika_filter* filter);
@@ -638,7 +680,9 @@ typedef struct troika_convolve_options {
 } troika_convolve_options;
 TROIKA_API troika_status troika_convolve_options_init(troika_convolve_options* options, size_t struct_size);
 
-/// scipy.ndimage.convolve of an image, (rows, columns) or (rows, columns, channels).
+/// scipy.ndimage.convolve of an image of U8, U16, F32 or F64: (rows, columns), (rows, columns, channels) or
+/// (batch, rows, columns, channels). `output` has its type, rounded and saturated, or F32 for an integer
+/// image.
 TROIKA_API troika_status troika_convolve(const troika_queue* queue, const troika_array* image,
                                          const troika_filter* filter, const troika_array* output,
                                          const troika_convolve_options* options);

@@ -35,8 +35,10 @@ static_assert(match({TROIKA_BACKEND_CPU, TROIKA_BACKEND_CUDA, TROIKA_BACKEND_OPE
 static_assert(match({TROIKA_DEVICE_KIND_CPU, TROIKA_DEVICE_KIND_GPU}, {DeviceKind::cpu, DeviceKind::gpu}));
 static_assert(match({TROIKA_PRECISION_FULL, TROIKA_PRECISION_TF32, TROIKA_PRECISION_SPLIT},
                     {Precision::full, Precision::tf32, Precision::split}));
-static_assert(match({TROIKA_REDUCE_SUM, TROIKA_REDUCE_MIN, TROIKA_REDUCE_MAX},
-                    {ReduceOp::sum, ReduceOp::min, ReduceOp::max}));
+static_assert(match({TROIKA_REDUCE_SUM, TROIKA_REDUCE_MIN, TROIKA_REDUCE_MAX, TROIKA_REDUCE_MEAN,
+                     TROIKA_REDUCE_VARIANCE, TROIKA_REDUCE_ARGMIN, TROIKA_REDUCE_ARGMAX, TROIKA_REDUCE_NORM},
+                    {ReduceOp::sum, ReduceOp::min, ReduceOp::max, ReduceOp::mean, ReduceOp::variance,
+                     ReduceOp::argmin, ReduceOp::argmax, ReduceOp::norm}));
 static_assert(match({TROIKA_BORDER_REFLECT, TROIKA_BORDER_CONSTANT, TROIKA_BORDER_NEAREST,
                      TROIKA_BORDER_MIRROR, TROIKA_BORDER_WRAP},
                     {Border::reflect, Border::constant, Border::nearest, Border::mirror, Border::wrap}));
@@ -129,6 +131,8 @@ TEST(CApi, RefusesNullArguments) {
        troika_host_borrow_memory, troika_host_get_pointer, troika_tbb_borrow_arena, troika_tbb_get_arena);
   each(troika_copy, troika_fill, troika_matmul, troika_reduce, troika_fft, troika_convolve,
        troika_filter_sobel_x, troika_filter_sobel_y, troika_filter_sharpen, troika_filter_get_info);
+  each(troika_reduce_op_parse, troika_reduce_shape, troika_reduce_type, troika_dot, troika_dot_type,
+       troika_filter_laplacian);
   each(troika_string_list_get_count, troika_string_list_get_item, troika_tensor_map_create,
        troika_precision_parse, troika_matmul_precision, troika_matmul_variants);
   each(troika_tuning_find, troika_tuning_has, troika_tuning_use, troika_tuning_get_path, troika_tuning_store,

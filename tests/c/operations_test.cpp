@@ -113,6 +113,67 @@ TEST_P(COperations, Reduce) {
   EXPECT_TRUE(refused(troika_reduce(c_queue, input, output, &options), "`op` is 99"));
 }
 
+TEST_P(COperations, ReduceTakesAnAxisAndDdof) {
+  troika_array* input = upload({1, 3, 5, 11}, {2, 2});
+  troika_array* output = upload({0, 0}, {2});
+  troika_reduce_options options = defaults(troika_reduce_options_init);
+  options.op = TROIKA_REDUCE_VARIANCE;
+  options.axis = 0;
+  TROIKA_EXPECT_OK(troika_reduce(c_queue, input, output, &options));
+  EXPECT_EQ(download(output), (Floats{4, 16}));
+  options.axis = -1;
+  options.ddof = 1;
+  TROIKA_EXPECT_OK(troika_reduce(c_queue, input, output, &options));
+  EXPECT_EQ(download(output), (Floats{2, 18}));
+  options.axis = 2;
+  EXPECT_TRUE(refused(troika_reduce(c_queue, input, output, &options), "axis 2"));
+}
+
+TEST_P(COperations, Dot) {
+  troika_array* a = upload(Complexes{{0, 1}, 2}, {2, 1});
+  troika_array* b = upload(Complexes{3, 4}, {2, 1});
+  troika_array* whole = upload(Complexes(1), {});
+  TROIKA_EXPECT_OK(troika_dot(c_queue, a, b, whole, nullptr));
+  EXPECT_EQ(download<std::complex<float>>(whole), (Complexes{{8, 3}}));
+  troika_array* rows = upload(Complexes(2), {2});
+  troika_dot_options options = defaults(troika_dot_options_init);
+  EXPECT_EQ(options.axis, TROIKA_ALL_AXES);
+  options.axis = 1;
+  options.conjugate = 1;
+  TROIKA_EXPECT_OK(troika_dot(c_queue, a, b, rows, &options));
+  EXPECT_EQ(download<std::complex<float>>(rows), (Complexes{{0, -3}, 8}));
+}
+
+TEST(CReductions, HaveNames) {
+  const char* name = nullptr;
+  troika_reduce_op op = -1;
+  TROIKA_EXPECT_OK(troika_reduce_op_get_name(TROIKA_REDUCE_NORM, &name));
+  EXPECT_STREQ(name, "norm");
+  TROIKA_EXPECT_OK(troika_reduce_op_parse("argmin", &op));
+  EXPECT_EQ(op, TROIKA_REDUCE_ARGMIN);
+  EXPECT_TRUE(refused(troika_reduce_op_parse("median", &op), "variance"));
+}
+
+TEST(CReductions, TellTheirResultsShapeAndType) {
+  const int64_t shape[] = {2, 3, 4};
+  int rank = -1;
+  std::vector<int64_t> result(2);
+  TROIKA_EXPECT_OK(troika_reduce_shape(3, shape, -2, &rank, result.data()));
+  EXPECT_EQ(rank, 2);
+  EXPECT_EQ(result, (std::vector<int64_t>{2, 4}));
+  TROIKA_EXPECT_OK(troika_reduce_shape(3, shape, TROIKA_ALL_AXES, &rank, nullptr));
+  EXPECT_EQ(rank, 0);
+  EXPECT_TRUE(refused(troika_reduce_shape(3, shape, 0, &rank, nullptr), "`result` is null"));
+
+  troika_type type = -1;
+  TROIKA_EXPECT_OK(troika_reduce_type(TROIKA_TYPE_U8, TROIKA_REDUCE_MEAN, &type));
+  EXPECT_EQ(type, TROIKA_TYPE_F64);
+  TROIKA_EXPECT_OK(troika_dot_type(TROIKA_TYPE_U8, &type));
+  EXPECT_EQ(type, TROIKA_TYPE_U64);
+  EXPECT_TRUE(returned(troika_reduce_type(TROIKA_TYPE_C32, TROIKA_REDUCE_MAX, &type),
+                       TROIKA_ERROR_UNSUPPORTED, "real input"));
+}
+
 TEST_P(COperations, Fft) {
   troika_array* input = upload(Complexes{1, 2, 4, 8}, {2, 2});
   troika_array* output = upload(Complexes(4), {2, 2});
@@ -145,6 +206,17 @@ TEST_P(COperations, Convolve) {
   EXPECT_TRUE(refused(troika_convolve(c_queue, image, filter, output, &options), "`border` is -1"));
 }
 
+TEST_P(COperations, ConvolveTakesABatchOfBytesAndASeparableFilter) {
+  using Bytes = std::vector<std::uint8_t>;
+  const double column[] = {2};
+  const double row[] = {1, 0, 10};
+  troika_filter* filter = make(troika_filter_release, troika_filter_separable, 1, column, 3, row);
+  troika_array* output = upload(Bytes(4), {2, 1, 2, 1});
+  TROIKA_EXPECT_OK(
+      troika_convolve(c_queue, upload(Bytes{1, 2, 3, 100}, {2, 1, 2, 1}), filter, output, nullptr));
+  EXPECT_EQ(download<std::uint8_t>(output), (Bytes{24, 24, 255, 255}));
+}
+
 class CFilters : public CDeviceTest {
  protected:
   template <typename... Args>
@@ -160,12 +232,19 @@ TEST_P(CFilters, AreThoseNamed) {
   EXPECT_EQ(described(troika_filter_sobel_x).weights[3], 2);
   EXPECT_EQ(described(troika_filter_sobel_y).weights[1], 2);
   EXPECT_EQ(described(troika_filter_sharpen).weights[4], 5);
+  EXPECT_EQ(described(troika_filter_laplacian).weights[4], -4);
+  EXPECT_EQ(described(troika_filter_laplacian).is_separable, 0);
   const double weights[] = {1, 2};
+  const troika_filter_info product = described(troika_filter_separable, 2, weights, 1, weights + 1);
+  EXPECT_EQ(product.rows, 2);
+  EXPECT_EQ(product.weights[1], 4);
+  EXPECT_EQ(product.is_separable, 1);
   EXPECT_EQ(described(troika_filter_create, 1, 2, weights).columns, 2);
 
   troika_filter* filter = nullptr;
   EXPECT_TRUE(refused(troika_filter_create(1, 2, nullptr, &filter), "`weights` is null"));
   EXPECT_TRUE(refused(troika_filter_create(-1, 2, weights, &filter), "-1"));
+  EXPECT_TRUE(refused(troika_filter_separable(2, weights, 2, nullptr, &filter), "`row_weights` is null"));
 }
 
 }  // namespace
