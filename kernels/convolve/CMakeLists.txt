@@ -13,4 +13,4 @@ troika_embed_opencl(window_gpu.cl AFTER window_job.h)
 
 # CPUs
 target_sources(troika PRIVATE cpu.cpp cpu_plan.cpp opencl_cpu.cpp)
-troika_embed_opencl(bands_cpu.cl AFTER ../common/cpu_vectors.cl border.h cpu_band.h)
+troika_embed_opencl(bands_cpu.cl AFTER ../common/cpu_vectors.cl border.h cpu_band.h patches_cpu.cl cpu_walk.h)

@@ -1,5 +1,5 @@
-// What the two kernels for CPUs share: their parameters, the ring of input lines, and the borders.
-// Widths and places along a row count floats, so a pixel's neighbour is `channels` away.
+// What the two kernels for CPUs share: their parameters, and what cpu_walk.h asks of their patches.
+// Widths and places along a row count samples, so a pixel's neighbour is `channels` away.
 #ifndef __OPENCL_VERSION__
 #pragma once
 #include "kernels/common/cpu_portable.h"
@@ -7,86 +7,65 @@
 #endif
 
 enum {
-  step_rows = 4,                    // Output rows computed at once.
-  step_width = 64,                  // A multiple of the floats computed at once in each of them.
-  extra_lines = 2 * step_rows - 1,  // In the ring, beyond the filter's rows: this step's and the next's.
-  cache_line_floats = 16
+  step_width = 64,  // A multiple of the width of every patch.
+  cache_line_bytes = 64
 };
 
+// Where an image lies in its buffer, in elements.
+struct ImageLayout {
+  int64_t offset, batch_stride, row_stride, pixel_stride;
+  int64_t element_bytes;  // 1 is u8, 2 is u16, and more is the type of the sums.
+};
+
+// A block's work memory holds the ring, then a separable filter's unfiltered lines, then the held sums.
 struct ConvolveBands {
-  int64_t image_offset, image_stride;
-  int64_t output_offset, output_stride;
+  struct ImageLayout image, output;
   int64_t height, width, channels;
-  int64_t bands_across;
-  int64_t first_tap, above, left;  // The piece of the filter that this launch applies,
-  int32_t rows, columns;           // and its size.
+  int64_t rows, columns, above, left;  // The filter, as in Taps.
+  int64_t bands, bands_down, bands_across;
   int32_t band_height, band_width;
-  int32_t pitch;  // Between the ring's lines.
+  int32_t piece_rows, piece_columns;  // As much of the filter as the work memory serves at once.
+  int32_t pitch, ring_size;           // A line of the ring, and all of them.
+  int32_t raw_pitch;                  // An unfiltered line; 0 unless the filter is separable.
+  int32_t held_offset;                // Where the held sums begin. Their pitch is `band_width`.
   int32_t border;
-  float border_value;
-  int32_t resume;  // The output holds the sums of earlier pieces.
   int32_t stream;  // The output is aligned, and should bypass the caches.
 };
 
-// A place in a ring of lines, each a part of an input row with its margins.
+// A place in a ring of lines.
 struct RingCursor {
-  WORK_MEMORY float* line;
-  WORK_MEMORY float* begin;
-  WORK_MEMORY float* end;
-  int pitch;
+  int line, pitch, size;
 };
 
-// The current line; then moves on to the next.
-PORTABLE_FUNCTION WORK_MEMORY float* take(struct RingCursor* ring) {
-  WORK_MEMORY float* const taken = ring->line;
-  ring->line = taken + ring->pitch == ring->end ? ring->begin : taken + ring->pitch;
+// Where the current line begins; then moves on to the next.
+PORTABLE_FUNCTION int take(struct RingCursor* ring) {
+  const int taken = ring->line;
+  ring->line = taken + ring->pitch == ring->size ? 0 : taken + ring->pitch;
   return taken;
 }
 
-// Whether the image holds two steps' rows from `y` on, each with `count` floats from place `first` on.
-PORTABLE_FUNCTION bool is_interior(const struct ConvolveBands* p, int64_t y, int64_t first, int count) {
-  return y >= 0 && y + 2 * step_rows <= p->height && first >= 0 && first + count <= p->width * p->channels;
-}
+// The input that the next step will pack. Each patch asks for a share of it.
+struct Lookahead {
+  ARRAY_MEMORY const unsigned char* first;
+  int64_t row_bytes;
+  int done, bytes, share;
+};
 
-// Sets line[i], for i in [begin, end), to what stands at place first + i of `row`, inside the image or not.
-PORTABLE_FUNCTION void fill_margin(const struct ConvolveBands* p, ARRAY_MEMORY const float* row,
-                                   int64_t first, int begin, int end, WORK_MEMORY float* line) {
-  if (begin >= end) return;
-  int64_t pixel = (first + begin) / p->channels;
-  if (pixel * p->channels > first + begin) --pixel;
-  for (int i = begin; i < end; ++pixel) {
-    const int64_t source = border_index(pixel, p->width, p->border);
-    for (int64_t channel = first + i - pixel * p->channels; channel < p->channels && i < end;
-         ++channel, ++i) {
-      line[i] = source < 0 ? p->border_value : row[source * p->channels + channel];
+PORTABLE_FUNCTION void fetch_share(struct Lookahead* ahead, int rows) {
+  const int end = ahead->done + ahead->share < ahead->bytes ? ahead->done + ahead->share : ahead->bytes;
+  for (; ahead->done < end; ahead->done += cache_line_bytes) {
+    for (int row = 0; row < rows; ++row) {
+      fetch_ahead((ARRAY_MEMORY const float*)(ahead->first + row * ahead->row_bytes + ahead->done));
     }
   }
 }
 
-// Fills `count` floats of the next `rows` lines, `x` floats along, with the image's rows from `y` on and
-// places from first + x on. Any of them may be outside the image. It asks for the same part of the next
-// step's rows.
-PORTABLE_FUNCTION void pack_lines(const struct ConvolveBands* p, ARRAY_MEMORY const float* image, int64_t y,
-                                  int rows, int64_t first, int x, int count, struct RingCursor ring) {
-  first += x;
-  const int64_t rest = p->width * p->channels - first;
-  const int begin = (int)(first >= 0 ? 0 : -first < count ? -first : count);
-  const int end = (int)(rest <= 0 ? 0 : rest < count ? rest : count);
-  for (int j = 0; j < rows; ++j) {
-    WORK_MEMORY float* const line = take(&ring) + x;
-    const int64_t source = border_index(y + j, p->height, p->border);
-    if (source < 0) {
-      for (int i = 0; i < count; ++i) line[i] = p->border_value;
-      continue;
-    }
-    ARRAY_MEMORY const float* const row = image + source * p->image_stride;
-    if (begin < end && source + step_rows < p->height) {
-      ARRAY_MEMORY const float* const later = row + step_rows * p->image_stride;
-      for (int i = begin; i < end; i += cache_line_floats) fetch_ahead(later + (first + i));
-      fetch_ahead(later + (first + end - 1));
-    }
-    for (int i = begin; i < end; ++i) line[i] = row[first + i];
-    fill_margin(p, row, first, 0, begin, line);
-    fill_margin(p, row, first, end, count, line);
-  }
-}
+// A few rows of a band, and the piece of the filter to apply to them.
+struct ConvolveStep {
+  struct RingCursor oldest;  // The first line that the first row needs.
+  struct Lookahead ahead;
+  int rows, columns;
+  int width;
+  int direct;   // Patches before this place go to the output, and the rest to the held sums.
+  bool resume;  // The held sums are those of earlier pieces.
+};

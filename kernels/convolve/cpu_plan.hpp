@@ -5,8 +5,9 @@
 
 namespace troika::kernels {
 
-/// Launches `kernel(image, output, taps, ConvolveBands)` with a block for each band of the output, and shared
-/// memory for its ring of input rows. A filter too large for the ring is applied in pieces, a launch each.
-void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const Kernel& kernel);
+/// Launches `kernel(image, output, taps, ConvolveBands, border_value)` with a block for each band of the
+/// output, and shared memory for its work. The kernel computes `step_rows` rows at a time, at most four.
+void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const Kernel& kernel,
+                       int step_rows);
 
 }  // namespace troika::kernels
