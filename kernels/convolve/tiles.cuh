@@ -12,7 +12,8 @@ extern "C" __global__ void __launch_bounds__(dense_threads, 4)
   convolve_dense_tile(&job, border_value, taps, image, output, shared_memory, blockIdx.x, threadIdx.x);
 }
 
-extern "C" __global__ void __launch_bounds__(separable_max_threads, 2)
+// The bound is above any block's size, to leave registers for five blocks of 128 threads.
+extern "C" __global__ void __launch_bounds__(5 * 128, 1)
     TYPED(convolve_separable)(const TileJob job, const Real border_value, const Real* __restrict__ taps,
                               const uint8_t* __restrict__ image, uint8_t* __restrict__ output) {
   convolve_separable_tile(&job, border_value, taps, image, output, shared_memory, blockIdx.x, threadIdx.x,
