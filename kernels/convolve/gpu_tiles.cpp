@@ -94,6 +94,8 @@ std::optional<Tiling> separable_tiling(const Pass& pass, const Kernel& kernel) {
       const double worth = static_cast<double>(tiling.tile_pixels) / static_cast<double>(span) *
                            (most_threads < separable_max_threads ? small_block_gain : 1) *
                            (group < whole_group ? split_pixel_loss : 1);
+      static const char* const forced = std::getenv("CG_SEP");
+      if (forced != nullptr && std::atoi(forced) != most_threads + (group < whole_group ? 1 : 0)) continue;
       if (worth > best_worth && threads <= kernel.info().max_block_threads &&
           tiling.shared_bytes <= shared_limit(kernel)) {
         best = tiling;

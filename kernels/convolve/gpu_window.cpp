@@ -16,7 +16,7 @@ constexpr std::int64_t max_batch = 65535;  // What a grid's second axis holds.
 // A band of u8 is tall, since it computes a few rows more than it writes, unless that would leave the GPU
 // idle.
 constexpr std::int64_t min_band_rows = 4;
-constexpr std::int64_t max_band_rows = 48;
+const std::int64_t max_band_rows = std::getenv("CG_BAND") ? std::atoi(std::getenv("CG_BAND")) : 48;
 constexpr std::int64_t bands_per_unit = 24;
 
 bool has_aligned_packed_rows(const Array& array) {
