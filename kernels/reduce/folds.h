@@ -4,7 +4,11 @@
 // and finish stores the result. Elements are loaded as Word, a batch is worked on as Value, and a State holds
 // Total. Those types and their helpers come from elements.cuh or elements.cl.
 
-enum { quads = REDUCE_QUADS(sizeof(Word)), batch_size = 4 * quads };
+enum {
+  quads = REDUCE_QUADS(sizeof(Word)),
+  batch_size = 4 * quads,
+  max_state_bytes = REDUCE_MAX_STATE_BYTES(FOLD)
+};
 
 // Quads of neighbouring values of a line. Quad q starts q * apart values after the first.
 struct Batch {

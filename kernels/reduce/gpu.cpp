@@ -62,6 +62,8 @@ ReduceJob job_for(const ReduceProblem& problem) {
   job.wants_index = op == ReduceOp::argmin || op == ReduceOp::argmax;
   job.wants_norm = op == ReduceOp::norm;
   job.wants_f32 = problem.output.type() == Type::f32;
+  static const auto ahead = static_cast<int>(knob("RP", 2));
+  job.ahead = ahead;
   job.is_bf16 = type == Type::bf16;
 
   const bool wants_least = op == ReduceOp::min || op == ReduceOp::argmin;
@@ -95,7 +97,9 @@ void share_out(ReduceJob& job, std::int64_t batch, const DeviceInfo& device) {
 
   const std::int64_t groups = groups_of(lanes);
   const std::int64_t tiles = divide_up(batches, lanes);
-  std::int64_t slice_tiles = std::clamp<std::int64_t>(tiles * groups / ample_blocks, 1, max_slice_tiles);
+  // A slice of few lanes is long enough that its state is much smaller than its values.
+  const std::int64_t min_slice_tiles = lanes < 32 ? ample_tiles : 1;
+  std::int64_t slice_tiles = std::clamp(tiles * groups / ample_blocks, min_slice_tiles, max_slice_tiles);
   const bool one_launch_can_do = !layout.joined || groups == 1;
   job.clustered = false;
   if (one_launch_can_do && tiles <= quick_tiles) {
@@ -139,22 +143,6 @@ ReduceLayout layout_of_states(const ReduceJob& job) {
   return layout;
 }
 
-void launch_level(const Queue& queue, const Kernel& kernel, ReduceJob& job, std::int64_t batch,
-                  const Buffer& input, const Buffer& other, const Buffer& output) {
-  share_out(job, batch, queue.device().info());
-  const Launch launch{.grid = {job.groups * job.slices},
-                      .block = {int{reduce_threads}},
-                      .cluster = {job.clustered ? job.slices : 1}};
-  if (!job.writes_states) return queue.launch(kernel, launch, job, input, other, output);
-
-  const ReduceLayout next = layout_of_states(job);
-  const Buffer states = queue.scratch(next.lines * next.along.extent * reduce_max_state_bytes);
-  queue.launch(kernel, launch, job, input, other, states);
-  job.layout = next;
-  job.reads_states = true;
-  launch_level(queue, kernel, job, reduce_states_at_once, states, states, output);
-}
-
 }  // namespace
 
 int gpu_fold(const ReduceProblem& problem) {
@@ -177,9 +165,25 @@ int gpu_encoding(Type type) {
 void reduce_in_tiles(const Queue& queue, const Kernel& kernel, const ReduceProblem& problem) {
   ReduceJob job = job_for(problem);
   const auto bytes = static_cast<std::int64_t>(size_of(problem.input.type()));
-  const Array& other = problem.other ? *problem.other : problem.input;
-  launch_level(queue, kernel, job, 4 * REDUCE_QUADS(bytes), problem.input.buffer(), other.buffer(),
-               problem.output.buffer());
+  std::int64_t batch = 4 * REDUCE_QUADS(bytes);
+  Buffer input = problem.input.buffer();
+  const Buffer& other = (problem.other ? *problem.other : problem.input).buffer();
+  while (true) {
+    share_out(job, batch, queue.device().info());
+    const Launch launch{.grid = {job.groups * job.slices},
+                        .block = {int{reduce_threads}},
+                        .cluster = {job.clustered ? job.slices : 1}};
+    if (!job.writes_states) return queue.launch(kernel, launch, job, input, other, problem.output.buffer());
+
+    const ReduceLayout next = layout_of_states(job);
+    const Buffer states =
+        queue.scratch(next.lines * next.along.extent * REDUCE_MAX_STATE_BYTES(gpu_fold(problem)));
+    queue.launch(kernel, launch, job, input, other, states);
+    job.layout = next;
+    job.reads_states = true;
+    batch = reduce_states_at_once;
+    input = states;
+  }
 }
 
 }  // namespace troika::kernels

@@ -18,6 +18,7 @@ struct Share {
   int64_t line;
   struct ReducePlace place;  // Of the line.
   uint32_t slice;
+  int thread;
   int lane;
   // The threads whose states are merged differ in the bits of their number from `nearest` to `farthest`.
   int nearest;
@@ -37,15 +38,16 @@ INLINE struct Share share_of(const struct ReduceJob* job, uint32_t block, int th
   share.line = ((int64_t)(slices_first ? outer : inner) << line_bits) + line_in_group;
   share.place = place_of_line(&job->layout, share.line);
   share.slice = slices_first ? inner : outer;
+  share.thread = thread;
   share.lane = thread >> lane_shift & ((1 << job->lane_bits) - 1);
   share.nearest = job->layout.joined ? 1 : 1 << lane_shift;
   share.farthest = (job->layout.joined ? reduce_threads : 1 << (lane_shift + job->lane_bits)) >> 1;
   return share;
 }
 
-// Whether `thread` ends up with the merged state.
-INLINE bool leads(const struct Share* share, int thread) {
-  return share->farthest == 0 || (thread & (2 * share->farthest - share->nearest)) == 0;
+// Whether the thread ends up with the merged state.
+INLINE bool leads(const struct Share* share) {
+  return share->farthest == 0 || (share->thread & (2 * share->farthest - share->nearest)) == 0;
 }
 
 // `left` values of the line exist from `first` on.
@@ -71,9 +73,17 @@ INLINE struct State fold_values(const struct ReduceJob* job, const struct Share*
   batch.index = (job->layout.joined ? share->place.result : 0) + first * step.result;
   const int tile = quads * batch.apart;
 
+  // Batches of narrow values keep too few bytes in flight. So each thread has the cache fetch one value of a
+  // later batch, and neighbours pick different ones, which between them bring in all of it.
+  const int ahead = job->ahead * tile + (share->thread & 3) * batch.apart + (share->thread >> 2 & 3);
+
   struct State state = empty_state();
 #pragma unroll 1
   for (int left = length - 4 * share->lane; left > 0; left -= tile) {
+    if (sizeof(Word) <= 2 && job->ahead && ahead < left) {
+      fetch_ahead(input + ahead * step.input);
+      if (FOLD == FOLD_DOT) fetch_ahead(other + ahead * step.other);
+    }
     const bool is_whole = left >= tile - batch.apart + 4;
     batch.count = batch_size;
     if (job->aligned && is_whole) {

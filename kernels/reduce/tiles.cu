@@ -60,7 +60,7 @@ INLINE State shuffled_down(State state, int apart) {
 template <typename Fold>
 INLINE void reduce_block(const ReduceJob* job, const void* input, const void* other, void* output) {
   using State = typename Fold::State;
-  static_assert(sizeof(State) <= reduce_max_state_bytes);
+  static_assert(sizeof(State) <= Fold::max_state_bytes);
   __shared__ State of_thread[reduce_threads];
   const int thread = threadIdx.x;
   const auto share = Fold::share_of(job, blockIdx.x, thread);
@@ -81,7 +81,7 @@ INLINE void reduce_block(const ReduceJob* job, const void* input, const void* ot
     }
     state = Fold::merge(state, above);
   }
-  bool leads = Fold::leads(&share, thread);
+  bool leads = Fold::leads(&share);
 
 #if __CUDA_ARCH__ >= 900
   if (job->clustered) {

@@ -20,5 +20,5 @@ __kernel __attribute__((reqd_work_group_size(reduce_threads, 1, 1))) void reduce
     barrier(CLK_LOCAL_MEM_FENCE);
     if (among_lanes < apart) state = merge(state, of_item[item + apart]);
   }
-  if (leads(&share, item)) deliver(&job, &share, get_group_id(0), state, output);
+  if (leads(&share)) deliver(&job, &share, get_group_id(0), state, output);
 }
