@@ -99,6 +99,7 @@ std::vector<Sum> for_each_line(Type type, const Shape& shape, std::optional<int>
     for (int after = reduced + 1; after < shape.rank(); ++after) inner *= shape[after];
   }
   std::vector<Sum> sums;
+  sums.reserve(outer * inner);
   for (std::int64_t i = 0; i < outer * inner; ++i) {
     sums.push_back(result(count == 0 ? 0 : i / inner * count * inner + i % inner, count, inner));
   }

@@ -17,7 +17,25 @@ std::vector<Filter> filters_of(std::uint64_t seed) {
   return {dense({4, 4}, seed), dense({7, 7}, seed), dense({15, 15}, seed), separable({15, 15}, seed)};
 }
 
-class ConvolveRuntime : public ConvolveTest {};
+class ConvolveRuntime : public ConvolveTest {
+ protected:
+  void expect_weights_kept_apart(const Shape& shape) const {
+    const std::array queues{queue(), Queue{device()}};
+    for (std::size_t which = 0; which < filters_of(0).size(); ++which) {
+      std::deque<Trial> trials;
+      for (int i = 0; i < 6; ++i) {
+        trials.emplace_back(queues[i % 2], floats,
+                            Case{.shape = shape, .filter = filters_of(i)[which], .repeats = true});
+      }
+      // The second time, the device has the weights already and nothing holds the queues back.
+      for (int round = 0; round < 2; ++round) {
+        for (const Trial& trial : trials) trial.output().poison();
+        for (int i = 0; i < 6; ++i) trials[i].run(queues[i % 2]);
+        for (const Trial& trial : trials) EXPECT_TRUE(trial.judge());
+      }
+    }
+  }
+};
 TROIKA_ON_EVERY_DEVICE(ConvolveRuntime);
 
 TEST_P(ConvolveRuntime, GivesTheSameBitsOnEveryRunAndThreadCountWhenLarge) {
@@ -35,24 +53,12 @@ TEST_P(ConvolveRuntime, GivesTheSameBitsOnEveryRunAndThreadCountWhenLarge) {
   }
 }
 
-TEST_P(ConvolveRuntime, KeepsTheWeightsOfTwoQueuesApart) {
-  const std::array queues{queue(), Queue{device()}};
-  // A real GPU must still be busy with one when the next is queued.
-  const Shape shape =
-      is_real_gpu() && std::getenv("TROIKA_TEST_LARGE") != nullptr ? Shape{512, 1024} : Shape{20, 128};
-  for (std::size_t which = 0; which < filters_of(0).size(); ++which) {
-    std::deque<Trial> trials;
-    for (int i = 0; i < 6; ++i) {
-      trials.emplace_back(queues[i % 2], floats,
-                          Case{.shape = shape, .filter = filters_of(i)[which], .repeats = true});
-    }
-    // The second time, the device has the weights already and nothing holds the queues back.
-    for (int round = 0; round < 2; ++round) {
-      for (const Trial& trial : trials) trial.output().poison();
-      for (int i = 0; i < 6; ++i) trials[i].run(queues[i % 2]);
-      for (const Trial& trial : trials) EXPECT_TRUE(trial.judge());
-    }
-  }
+TEST_P(ConvolveRuntime, KeepsTheWeightsOfTwoQueuesApart) { expect_weights_kept_apart({20, 128}); }
+
+// So that one may still be running when the next is queued.
+TEST_P(ConvolveRuntime, KeepsTheWeightsOfTwoQueuesApartWhenLarge) {
+  if (is_imitated_gpu()) GTEST_SKIP() << "an imitated GPU is too slow";
+  expect_weights_kept_apart({256, 512});
 }
 
 TEST_P(ConvolveRuntime, UsesOneFilterForEveryTypeAndDirection) {

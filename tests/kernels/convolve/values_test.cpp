@@ -140,7 +140,7 @@ TEST_P(ConvolveValues, KeepsNanAndInfinityWithinTheFiltersRectangle) {
     image[0] = NAN;
     image[20 * 136 + 64] = NAN;
     image[31 * 136 + 127] = INFINITY;
-    image.back() = -INFINITY;
+    image.back() = -HUGE_VALL;
   };
   std::vector<Case> cases;
   for (const Filter& filter : {dense({1, 1}), dense({3, 3}), dense({7, 7}), dense({2, 5}), dense({6, 1}),

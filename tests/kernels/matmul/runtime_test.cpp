@@ -15,7 +15,6 @@ std::size_t padded_bytes(const Array& array) {
 
 class MatmulRuntime : public MatmulTest {
  protected:
-  /// Unused workspace stays in the pool, so all that a call took shows afterwards.
   void expect_modest_workspace(Arithmetic arithmetic, const Shape& a_shape, const Shape& b_shape,
                                const std::string& variant = {}, bool flipped = false) const {
     if (!has(arithmetic)) return;
@@ -23,17 +22,11 @@ class MatmulRuntime : public MatmulTest {
     const Array b{device(), arithmetic.type, b_shape};
     const Array c{device(), arithmetic.type, matmul_shape(a_shape, b_shape)};
     for (const Array& input : {a, b}) queue().fill(input.buffer(), 0x3C);
-    const auto held = [&] {
-      queue().finish();
-      const MemoryStats stats = device().memory_stats();
-      return stats.used_bytes + stats.idle_bytes;
+    const auto multiply = [&] {
+      matmul(queue(), flipped ? a.flipped(0) : a, b, c,
+             {.precision = arithmetic.precision, .variant = variant});
     };
-    queue().finish();
-    device().trim();
-    const std::size_t before = held();
-    matmul(queue(), flipped ? a.flipped(0) : a, b, c,
-           {.precision = arithmetic.precision, .variant = variant});
-    EXPECT_LE(held() - before, 2 * (padded_bytes(a) + padded_bytes(b) + padded_bytes(c)) + (32 << 20))
+    EXPECT_LE(workspace_of(multiply), 2 * (padded_bytes(a) + padded_bytes(b) + padded_bytes(c)) + (32 << 20))
         << to_string(arithmetic) << " " << to_string(a_shape) << " times " << to_string(b_shape) << " "
         << variant;
   }

@@ -82,6 +82,28 @@ TEST(ReduceReference, GivesNumPysValues) {
   expect_near(reference::dot(Type::c64, {2, 3}, digits, reversed, {1, true}), {94, -20, 94, -20});
 }
 
+// These checks serve the tests of convolve too.
+TEST(ReduceReference, CatchesAWrongResultAndAStrayWrite) {
+  const Queue queue{open_device("cpu")};
+  for (const Kind& kind :
+       {Kind{Type::f32, variance}, {Type::bf16, mean}, {Type::u8, sum}, {Type::c64, dot_product}}) {
+    const Trial trial{queue, kind, {.shape = {9, 30}, .axis = 0, .output = {.gaps = {1}}}};
+    const Array& output = trial.output();
+    const auto verdict_after_writing = [&](std::int64_t element) {
+      EXPECT_TRUE(trial.check());
+      const std::size_t size = size_of(output.type());
+      queue.fill(output.buffer(), 0x44, (output.offset() + element) * size, size);
+      return std::string{trial.judge().message()};
+    };
+    EXPECT_NE(verdict_after_writing(58).find("wrong, from [29]"), std::string::npos);
+    for (const int element : {-1, 1, 59}) {
+      EXPECT_NE(verdict_after_writing(element).find("memory outside"), std::string::npos) << element;
+    }
+    trial.output().poison();
+    EXPECT_FALSE(trial.judge());
+  }
+}
+
 TEST(ReduceNames, GiveNumPysTypesAndShapes) {
   for (const Type type : floating_types) {
     for (const ReduceOp op : {sum, min, max, mean, variance, norm}) EXPECT_EQ(reduce_type(type, op), type);
