@@ -125,7 +125,8 @@ testing::AssertionResult Trial::failure(const std::string& what) const {
 
 bool ReduceTest::has(const Kind& kind) const {
   if (reference::part_type(sum_type(kind)) == Type::f64 && !device().info().has_f64) return false;
-  if (device().backend() != Backend::opencl || !why_not_large(device(), 0)) return true;
+  const bool compiles_each = device().backend() == Backend::opencl && device().info().kind == DeviceKind::gpu;
+  if (!compiles_each || !why_not_large(device(), 0)) return true;
   return kind.type == Type::f32 || std::ranges::count(samples_of_other_types, kind) > 0;
 }
 

@@ -81,7 +81,7 @@ class ReduceTest : public DeviceTest {
  protected:
   /// Whether the device can compute it, and the tests can afford to.
   [[nodiscard]] bool has(const Kind& kind) const;
-  /// All that it has of these types. Without TROIKA_TEST_LARGE an OpenCL device, which compiles a program for
+  /// All that it has of these types. Without TROIKA_TEST_LARGE an OpenCL GPU, which compiles a program for
   /// each, has every operation in f32 but only a few in each other type.
   [[nodiscard]] std::vector<Kind> kinds(const std::vector<Type>& types) const;
   /// The same, of f32, f64, f16, bf16, u8, i32, i64, c32 and c64.
