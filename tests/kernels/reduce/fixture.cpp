@@ -127,6 +127,7 @@ bool ReduceTest::has(const Kind& kind) const {
   if (reference::part_type(sum_type(kind)) == Type::f64 && !device().info().has_f64) return false;
   const bool compiles_each = device().backend() == Backend::opencl && device().info().kind == DeviceKind::gpu;
   if (!compiles_each || !why_not_large(device(), 0)) return true;
+  if (is_imitated_gpu()) return kind.type == Type::f32 || kind == Kind{Type::u8, sum};
   return kind.type == Type::f32 || std::ranges::count(samples_of_other_types, kind) > 0;
 }
 

@@ -82,7 +82,7 @@ class ReduceTest : public DeviceTest {
   /// Whether the device can compute it, and the tests can afford to.
   [[nodiscard]] bool has(const Kind& kind) const;
   /// All that it has of these types. Without TROIKA_TEST_LARGE an OpenCL GPU, which compiles a program for
-  /// each, has every operation in f32 but only a few in each other type.
+  /// each, has every operation in f32 but only a few in other types. An imitated one has just one of those.
   [[nodiscard]] std::vector<Kind> kinds(const std::vector<Type>& types) const;
   /// The same, of f32, f64, f16, bf16, u8, i32, i64, c32 and c64.
   [[nodiscard]] std::vector<Kind> kinds() const;
