@@ -81,9 +81,13 @@ ReduceJob job_for(const ReduceProblem& problem) {
   return job;
 }
 
-/// Shares out the job's lines, where a thread loads `batch` values at once.
-void share_out(ReduceJob& job, std::int64_t batch, const DeviceInfo& device) {
+/// Shares out the job's lines, where a thread loads `batch` values at once. Returns the number of blocks.
+std::int64_t share_out(ReduceJob& job, std::int64_t batch, const DeviceInfo& device) {
   const ReduceLayout& layout = job.layout;
+  job.has_short_lines =
+      !job.reads_states && !layout.joined && layout.across_rank == 1 && layout.along.extent <= 4;
+  if (job.has_short_lines) return divide_up(layout.lines, batch / 4 * reduce_threads);
+
   job.by_columns = lines_interleave(layout);
   const std::int64_t batches = divide_up(layout.along.extent, batch);
   const std::int64_t columns =
@@ -110,10 +114,6 @@ void share_out(ReduceJob& job, std::int64_t batch, const DeviceInfo& device) {
     job.clustered = true;
   }
   const std::int64_t slices = job.clustered ? max_cluster_slices : divide_up(tiles, slice_tiles);
-  if (groups > device.max_grid.x / slices || groups > INT32_MAX / slices) {
-    throw Error{ErrorCode::unsupported,
-                "reduce: the view has more elements than one launch can read; reduce it in parts"};
-  }
   job.lane_bits = std::countr_zero(static_cast<std::uint64_t>(lanes));
   job.groups = static_cast<std::uint32_t>(groups);
   job.slices = static_cast<std::uint32_t>(slices);
@@ -121,6 +121,7 @@ void share_out(ReduceJob& job, std::int64_t batch, const DeviceInfo& device) {
   job.writes_states = !one_launch_can_do || (slices > 1 && !job.clustered);
   job.state_line_step = job.by_columns ? 1 : slices;
   job.state_slice_step = job.by_columns ? layout.lines : 1;
+  return groups * slices;
 }
 
 /// Where the states lie that `job` writes, and where their results belong.
@@ -169,10 +170,13 @@ void reduce_in_tiles(const Queue& queue, const Kernel& kernel, const ReduceProbl
   Buffer input = problem.input.buffer();
   const Buffer& other = (problem.other ? *problem.other : problem.input).buffer();
   while (true) {
-    share_out(job, batch, queue.device().info());
-    const Launch launch{.grid = {job.groups * job.slices},
-                        .block = {int{reduce_threads}},
-                        .cluster = {job.clustered ? job.slices : 1}};
+    const std::int64_t blocks = share_out(job, batch, queue.device().info());
+    if (blocks > INT32_MAX) {
+      throw Error{ErrorCode::unsupported,
+                  "reduce: the view has more elements than one launch can read; reduce it in parts"};
+    }
+    const Launch launch{
+        .grid = {blocks}, .block = {int{reduce_threads}}, .cluster = {job.clustered ? job.slices : 1}};
     if (!job.writes_states) return queue.launch(kernel, launch, job, input, other, problem.output.buffer());
 
     const ReduceLayout next = layout_of_states(job);

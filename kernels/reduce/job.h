@@ -47,6 +47,7 @@ struct ReduceJob {
   int32_t by_columns;  // Whether neighbouring threads and blocks take neighbouring lines, not parts of one.
   int32_t clustered;   // Whether a line's slices form a cluster, which merges them itself.
   int32_t aligned;     // Whether a quad is one vector in memory.
+  int32_t has_short_lines;  // Whether reduce_short_lines does the job, and the shares above are unused.
   int32_t reads_states;
   int32_t writes_states;
   int32_t wants_index;

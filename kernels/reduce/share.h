@@ -50,16 +50,17 @@ INLINE bool leads(const struct Share* share) {
   return share->farthest == 0 || (share->thread & (2 * share->farthest - share->nearest)) == 0;
 }
 
-// `left` values of the line exist from `first` on.
+// A quad, value by value. `left` values of the line exist from `first` on.
+INLINE void load_few(GLOBAL const Word* first, int64_t step, int left, Word* words) {
+#pragma unroll
+  for (int i = 0; i < 4; ++i, first += step) words[i] = i < left ? *first : ZERO(Word);
+}
+
+// A batch, likewise.
 INLINE void load_words(GLOBAL const Word* first, int64_t step, int apart, int left, Word* words) {
 #pragma unroll
-  for (int q = 0; q < quads; ++q) {
-    GLOBAL const Word* next = first;
-#pragma unroll
-    for (int i = 0; i < 4; ++i, next += step) words[4 * q + i] = i < left ? *next : ZERO(Word);
-    first += apart * step;
-    left -= apart;
-  }
+  for (int q = 0; q < quads; ++q, first += apart * step, left -= apart)
+    load_few(first, step, left, words + 4 * q);
 }
 
 INLINE struct State fold_values(const struct ReduceJob* job, const struct Share* share, int64_t begin,
@@ -147,5 +148,47 @@ INLINE void deliver(const struct ReduceJob* job, const struct Share* share, uint
     ((GLOBAL struct State*)output)[job->layout.joined ? block : of_slice] = state;
   } else {
     finish(job, state, output, job->layout.first.result + share->place.result);
+  }
+}
+
+// Lines of at most four values, such as points or pixels, would leave a batch nearly empty. So a thread loads
+// a different line into each quad, and then reduces them one by one. There is only one axis across them.
+INLINE void reduce_short_lines(const struct ReduceJob* job, uint32_t block, int thread,
+                               GLOBAL const void* input, GLOBAL const void* other, GLOBAL void* output) {
+  const struct ReduceLayout* layout = &job->layout;
+  const struct ReducePlace across = layout->across[0].step;
+  const int length = (int)layout->along.extent;
+  int64_t line = (int64_t)block * (quads * reduce_threads) + thread;
+  struct Batch lines;
+#pragma unroll
+  for (int q = 0; q < quads; ++q) {
+    const int64_t next = line + q * reduce_threads;
+    const int left = next < layout->lines ? length : 0;
+    load_few((GLOBAL const Word*)input + layout->first.input + next * across.input, layout->along.step.input,
+             left, lines.input + 4 * q);
+    if (FOLD == FOLD_DOT)
+      load_few((GLOBAL const Word*)other + layout->first.other + next * across.other,
+               layout->along.step.other, left, lines.other + 4 * q);
+  }
+
+#pragma unroll 1
+  for (int q = 0; q < quads && line < layout->lines; ++q, line += reduce_threads) {
+    struct Batch batch;
+    batch.apart = 4;
+    batch.count = length;
+    batch.index = 0;
+#pragma unroll
+    for (int i = 0; i < batch_size; ++i) {
+      const bool exists = i < 4 ? i < length : false;
+      batch.input[i] = exists ? lines.input[i] : pads_with_first ? lines.input[0] : ZERO(Word);
+      if (FOLD == FOLD_DOT) batch.other[i] = i < 4 ? lines.other[i] : ZERO(Word);
+    }
+    finish(job, state_of(job, &batch), output, layout->first.result + line * across.result);
+    // Registers cannot be indexed, so the next line moves to the front.
+#pragma unroll
+    for (int i = 4; i < batch_size; ++i) {
+      lines.input[i - 4] = lines.input[i];
+      if (FOLD == FOLD_DOT) lines.other[i - 4] = lines.other[i];
+    }
   }
 }

@@ -63,6 +63,7 @@ INLINE void reduce_block(const ReduceJob* job, const void* input, const void* ot
   static_assert(sizeof(State) <= Fold::max_state_bytes);
   __shared__ State of_thread[reduce_threads];
   const int thread = threadIdx.x;
+  if (job->has_short_lines) return Fold::reduce_short_lines(job, blockIdx.x, thread, input, other, output);
   const auto share = Fold::share_of(job, blockIdx.x, thread);
   State state = Fold::fold_share(job, &share, input, other);
 

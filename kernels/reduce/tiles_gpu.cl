@@ -10,6 +10,10 @@ __kernel __attribute__((reqd_work_group_size(reduce_threads, 1, 1))) void reduce
     __global void* output) {
   __local struct State of_item[reduce_threads];
   const int item = get_local_id(0);
+  if (job.has_short_lines) {
+    reduce_short_lines(&job, get_group_id(0), item, input, other, output);
+    return;
+  }
   const struct Share share = share_of(&job, get_group_id(0), item);
   struct State state = fold_share(&job, &share, input, other);
 
