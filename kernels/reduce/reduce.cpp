@@ -53,7 +53,7 @@ void check_output(const Checks& check, const ReduceProblem& problem, std::option
   check.on_device("output", output);
   const Type type = reduce_type(problem.input.type(), problem.op);
   const bool may_be_f32 = !is_integer(type) && !is_complex(type) && type != Type::f32;
-  if (output.type() != type && !(may_be_f32 && output.type() == Type::f32)) {
+  if (output.type() != type && (output.type() != Type::f32 || !may_be_f32)) {
     check.refuse(fmt::format("output is {}, but the {} of {} is {}{}", name_of(output.type()),
                              problem.other ? "dot product" : name_of(problem.op),
                              name_of(problem.input.type()), name_of(type), may_be_f32 ? " or f32" : ""),
