@@ -65,24 +65,30 @@ INLINE void convolve_dense_tile(const struct TileJob* job, Real border_value, GL
   const struct Tile tile = tile_of(job, block);
 
   Real sums[strip] = {0};
-  for (int64_t j = 0; j < job->rows; j += job->chunk_rows) {
-    for (int64_t i = 0; i < job->columns; i += job->chunk_columns) {
-      const int rows = clamp_count(job->rows - j, job->chunk_rows);
-      const int columns = clamp_count(job->columns - i, job->chunk_columns);
-      const int pixel_rows = strip + rows - 1;
-      const int64_t top = tile.top + j - job->above;
-      if (thread < 2 * strip) row_offsets[thread] = row_offset(job, top + min(thread, pixel_rows - 1));
-      SYNC_BLOCK();
-      load_taps(chunk, taps + job->first_tap + j * job->columns + i, job->columns, rows, columns, thread);
-      load_pixels(pixels, job, image, tile, row_offsets, top, pixel_rows, i, columns, border_value, thread);
-      SYNC_BLOCK();
-      const int padding = padding_of(rows);
+  // One loop that is always entered: for a barrier that may be skipped, PoCL compiles all that follows twice.
+  int64_t j = 0;
+  int64_t i = 0;
+  do {
+    const int rows = clamp_count(job->rows - j, job->chunk_rows);
+    const int columns = clamp_count(job->columns - i, job->chunk_columns);
+    const int pixel_rows = strip + rows - 1;
+    const int64_t top = tile.top + j - job->above;
+    if (thread < 2 * strip) row_offsets[thread] = row_offset(job, top + min(thread, pixel_rows - 1));
+    SYNC_BLOCK();
+    load_taps(chunk, taps + job->first_tap + j * job->columns + i, job->columns, rows, columns, thread);
+    load_pixels(pixels, job, image, tile, row_offsets, top, pixel_rows, i, columns, border_value, thread);
+    SYNC_BLOCK();
+    const int padding = padding_of(rows);
 #pragma unroll 1
-      for (int column = 0; column < columns; ++column) {
-        slide(sums, pixels + thread + column * job->group_channels, dense_pitch, chunk + column * strip,
-              padding, padding + rows);
-      }
+    for (int column = 0; column < columns; ++column) {
+      slide(sums, pixels + thread + column * job->group_channels, dense_pitch, chunk + column * strip,
+            padding, padding + rows);
     }
-  }
+    i += columns;
+    if (i == job->columns) {
+      i = 0;
+      j += rows;
+    }
+  } while (j < job->rows);
   store_column(job, output, tile, thread, sums);
 }
