@@ -64,7 +64,7 @@ Filter separable(const Shape& shape, std::uint64_t seed) {
   return Filter::separable(random_weights(shape[0], seed), random_weights(shape[1], seed + 1000));
 }
 
-ConvolveOptions with(Border border, bool correlate) { return {border, 2.75, correlate}; }
+ConvolveOptions with(Border border, bool correlate) { return {border, correlate ? 2.75 : 201, correlate}; }
 
 ConvolveOptions in_turn(std::size_t turn) { return with(borders[turn % borders.size()], turn % 2 == 1); }
 

@@ -31,7 +31,7 @@ inline constexpr Kind bytes{Type::u8};
 /// The same, but a column times a row.
 [[nodiscard]] Filter separable(const Shape& shape, std::uint64_t seed = 1);
 
-/// With a border value that no integer image can hold.
+/// With a border value that every image can hold, or in a correlation one that no integer image can.
 [[nodiscard]] ConvolveOptions with(Border border, bool correlate = false);
 /// Each border in turn, and each direction.
 [[nodiscard]] ConvolveOptions in_turn(std::size_t turn);

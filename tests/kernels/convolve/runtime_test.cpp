@@ -56,10 +56,7 @@ TEST_P(ConvolveRuntime, GivesTheSameBitsOnEveryRunAndThreadCountWhenLarge) {
 TEST_P(ConvolveRuntime, KeepsTheWeightsOfTwoQueuesApart) { expect_weights_kept_apart({20, 128}); }
 
 // So that one may still be running when the next is queued.
-TEST_P(ConvolveRuntime, KeepsTheWeightsOfTwoQueuesApartWhenLarge) {
-  if (is_imitated_gpu()) GTEST_SKIP() << "an imitated GPU is too slow";
-  expect_weights_kept_apart({256, 512});
-}
+TEST_P(ConvolveRuntime, KeepsTheWeightsOfTwoQueuesApartWhenLarge) { expect_weights_kept_apart({256, 512}); }
 
 TEST_P(ConvolveRuntime, UsesOneFilterForEveryTypeAndDirection) {
   for (const Filter& filter : {dense({4, 4}), separable({9, 9})}) {
@@ -126,10 +123,12 @@ TEST_P(ConvolveRuntime, TakesAnOutputThatOverlapsTheImage) {
 
 TEST_P(ConvolveRuntime, TakesNoSecondImageWhenLarge) {
   for (const Kind& kind : {floats, bytes}) {
-    const Array image{device(), kind.image, {2, 300, 700, 4}};
+    // Each core or multiprocessor may have a few tiles.
+    const int rows = 150 * device().info().units;
+    const Array image{device(), kind.image, {2, rows, 700, 4}};
     const Array output{device(), kind.output, image.shape()};
     queue().fill(image.buffer(), 0x3C);
-    const auto region = [](const Array& whole) { return whole.sliced(1, 1, 298).sliced(2, 3, 700); };
+    const auto region = [&](const Array& whole) { return whole.sliced(1, 1, rows - 2).sliced(2, 3, 700); };
     const auto rgb = [](const Array& whole) { return whole.sliced(3, 0, 3); };
     const auto expect_in_place = [&](const Array& from, const Filter& filter, const Array& to) {
       EXPECT_LE(workspace_of([&] { convolve(queue(), from, filter, to); }), from.size_bytes() / 2)

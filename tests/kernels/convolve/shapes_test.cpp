@@ -163,6 +163,27 @@ TEST_P(ConvolveShapes, TakesPaddedAndUnalignedRows) {
   expect_right({floats, bytes}, cases);
 }
 
+// Rows that start on 16 bytes have kernels of their own, whose last vector of a row may be partly padding.
+TEST_P(ConvolveShapes, TakesAlignedRowsOfAnyLength) {
+  const auto cases_of = [](int channels, const Filter& filter) {
+    std::vector<Case> cases;
+    for (const int width : {22, 23, 24, 25, 31, 32, 33, 47, 48, 49, 129, 1040 / channels}) {
+      const Arrangement padded{.gaps = {0, -width * channels & 15}};
+      for (const std::size_t turn : {cases.size() / 2, cases.size() / 2 + 5}) {
+        const Shape shape{width == 33 ? 2 : 1, 22 + width % 5, width, channels};
+        cases.push_back(repeating({shape, filter, in_turn(turn), padded, padded}));
+      }
+    }
+    return cases;
+  };
+  for (const int side : {3, 5, 7, 9}) expect_right({floats}, cases_of(1, dense({side, side})));
+  expect_right({floats}, cases_of(1, separable({5, 5})));
+  for (const int channels : {1, 3, 4}) {
+    for (const int side : {3, 5}) expect_right({bytes}, cases_of(channels, dense({side, side})));
+  }
+  expect_right({bytes}, cases_of(4, separable({5, 5})));
+}
+
 TEST_P(ConvolveShapes, TakesStridedViews) {
   // Planes, flips, three channels of four, every other row, every other channel, and columns before rows.
   const std::vector<Arrangement> views{{},
@@ -302,7 +323,7 @@ TEST_P(ConvolveShapes, ReachesPastTwoToThe32ElementsOfALargeImage) {
 TEST_P(ConvolveShapes, IsCleanUnderSanitizers) {
   expect_right({floats, bytes},
                each_on_each({dense({3, 3}), dense({5, 5}), dense({15, 15}), separable({15, 15})},
-                            {{70, 264}, {19, 37, 3}, {2, 19, 36, 4}}));
+                            {{70, 272}, {19, 37, 3}, {2, 23, 36, 4}}));
   expect_right({{Type::f64}}, each_on_each({dense({34, 35}), separable({65, 65})}, {{9, 11}}));
 }
 

@@ -78,15 +78,15 @@ TEST_P(ConvolveValues, RoundsIntegersToNearestEvenAndSaturates) {
   for (const Type type : {Type::u8, Type::u16}) {
     const long double top = reference::highest_of(type);
     const auto expect = [&](Type output, double factor, const Numbers& pixels, const Numbers& results) {
-      // Long enough for whole vectors, and for a tail.
+      // In rows that are aligned, and in rows that are not.
       Numbers image;
       Numbers expected;
-      for (int i = 0; i < 20 * 68; ++i) {
+      for (int i = 0; i < 22 * 96; ++i) {
         image.push_back(pixels[i % pixels.size()]);
         expected.push_back(results[i % pixels.size()]);
       }
       for (const int side : {1, 3, 5, 9}) {
-        for (const Shape& shape : {Shape{20, 68}, {20, 17, 4}}) {
+        for (const Shape& shape : {Shape{22, 96}, {22, 24, 4}, {32, 22, 3}}) {
           expect_result({type, output}, image_of(image, shape, scaling(factor, side)), expected);
         }
       }
