@@ -141,6 +141,10 @@ HWY_INLINE void write_row(const Patch<Sum>& sums, int row, const Target<Sum>& ta
 template <typename Sum>
 HWY_INLINE void add_line(int first, int last, const Sum* line, std::int64_t channels, const Sum* taps,
                          std::int64_t columns, Patch<Sum>& sums) {
+#if HWY_TARGET == HWY_AVX2
+  // GCC would keep a column's weights from one line to the next, and push sums out of the registers.
+  __asm__("" : "+r"(taps));
+#endif
   const Sum* const end = taps + columns;
   do {
     Vector<Sum> weights[step_rows] = {};

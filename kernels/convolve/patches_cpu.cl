@@ -137,13 +137,19 @@ INLINE void add_line(int first, int last, __local const Sum* line, long channels
   __global const Sum* const end = taps + columns;
 #pragma unroll 1
   do {
+    // Volatile, or a column's weights are kept from one line to the next, and push sums out of the registers.
+    Vector weights[step_rows];
+#pragma unroll
+    for (int row = 0; row < step_rows; ++row) {
+      if (row >= first && row <= last)
+        weights[row] = ((__global const volatile Sum*)taps)[(first - row) * columns];
+    }
 #pragma unroll
     for (int v = 0; v < patch_vectors; ++v) {
       const Vector pixels = LOAD(__local, Sum, line + v * lanes);
 #pragma unroll
       for (int row = 0; row < step_rows; ++row) {
-        if (row < first || row > last) continue;
-        sums[row][v] = fma(pixels, (Vector)taps[(first - row) * columns], sums[row][v]);
+        if (row >= first && row <= last) sums[row][v] = fma(pixels, weights[row], sums[row][v]);
       }
     }
     line += channels;
