@@ -32,16 +32,14 @@ void filter_bands(const Block& block, const unsigned char* image, unsigned char*
 
 namespace {
 
-int rows_per_step() { return convolution::step_rows; }
-
-void bands_f32(const Block& block, const unsigned char* image, unsigned char* output, const float* taps,
-               const ConvolveBands& p, float border_value) {
-  convolution::filter_bands(block, image, output, taps, p, border_value);
-}
-
-void bands_f64(const Block& block, const unsigned char* image, unsigned char* output, const double* taps,
-               const ConvolveBands& p, double border_value) {
-  convolution::filter_bands(block, image, output, taps, p, border_value);
+/// The plan suits one target's patches, so each target has kernels of its own.
+void launch_bands(const Queue& queue, const ConvolveProblem& problem) {
+  constexpr std::string_view f32_name = "convolve_bands_f32_" HWY_STR(HWY_NAMESPACE);
+  constexpr std::string_view f64_name = "convolve_bands_f64_" HWY_STR(HWY_NAMESPACE);
+  const Kernel kernel = problem.image.type() == Type::f64
+                            ? cpu_kernel(queue.device(), f64_name, &convolution::filter_bands<double>)
+                            : cpu_kernel(queue.device(), f32_name, &convolution::filter_bands<float>);
+  convolve_in_bands(queue, problem, kernel, convolution::step_rows);
 }
 
 }  // namespace
@@ -51,18 +49,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace troika::kernels {
 
-HWY_EXPORT(rows_per_step);
-HWY_EXPORT(bands_f32);
-HWY_EXPORT(bands_f64);
+HWY_EXPORT(launch_bands);
 
 void convolve_cpu(const Queue& queue, const ConvolveProblem& problem) {
-  // The first dispatch chooses the target, so those after it name that target's own functions.
-  const int step_rows = HWY_DYNAMIC_DISPATCH(rows_per_step)();
-  const Kernel kernel =
-      problem.image.type() == Type::f64
-          ? cpu_kernel(queue.device(), "convolve_bands_f64", &HWY_DYNAMIC_DISPATCH(bands_f64))
-          : cpu_kernel(queue.device(), "convolve_bands", &HWY_DYNAMIC_DISPATCH(bands_f32));
-  convolve_in_bands(queue, problem, kernel, step_rows);
+  HWY_DYNAMIC_DISPATCH(launch_bands)(queue, problem);
 }
 
 }  // namespace troika::kernels
