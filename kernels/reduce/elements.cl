@@ -62,8 +62,6 @@ INLINE void load_quad(__global const Word* first, Word* words) {
 }
 #endif
 
-INLINE void fetch_ahead(__global const Word* place) { prefetch(place, 1); }
-
 // A batch of integers is worked on in 32 bits wherever that is exact.
 #if ENCODING == ENCODING_INTEGER && FOLD == FOLD_SELECT && WORD_BYTES <= 4
 #define VALUE_IS_INTEGER 1

@@ -30,10 +30,6 @@ struct PartOf<Complex<Real>> {
   using Type = Real;
 };
 
-INLINE void fetch_ahead(const void* place) {
-  __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(place)));
-}
-
 template <typename Word>
 INLINE void load_quad(const Word* first, Word* words) {
   struct alignas(sizeof(Word) < 4 ? 4 * sizeof(Word) : 16) Quad {

@@ -7,6 +7,7 @@
 enum {
   quads = REDUCE_QUADS(sizeof(Word)),
   batch_size = 4 * quads,
+  states_at_once = REDUCE_STATES_AT_ONCE(FOLD),
   max_state_bytes = REDUCE_MAX_STATE_BYTES(FOLD)
 };
 

@@ -11,26 +11,25 @@
 namespace troika::kernels {
 namespace {
 
-std::int64_t knob(const char* name, std::int64_t usual) {  // TUNING
-  const char* text = std::getenv(name);                    // NOLINT
-  return text != nullptr ? std::atoll(text) : usual;       // NOLINT
-}
-
 /// More than any GPU holds at once, so that the last few to run leave little of it idle.
-const std::int64_t ample_blocks = knob("RB", 2048);
+constexpr std::int64_t ample_blocks = 2048;
 /// The longest chain of additions.
-const std::int64_t max_slice_tiles = knob("RT", 16);
+constexpr std::int64_t max_slice_tiles = 16;
 /// A block gets through this many tiles in less time than a second launch takes.
-const std::int64_t quick_tiles = knob("RQ", 8);
+constexpr std::int64_t quick_tiles = 8;
 /// With this many, merging the lanes costs little beside the loads.
-const std::int64_t ample_tiles = knob("RA", 4);
+constexpr std::int64_t ample_tiles = 4;
 /// Columns side by side in a block, which then reads whole cache lines.
-const std::int64_t ample_columns = knob("RC", 64);
-const std::int64_t warp_lanes = knob("RW", 32);
-constexpr std::int64_t max_cluster_slices = 8;
+constexpr std::int64_t ample_columns = 64;
+constexpr std::int64_t warp_lanes = 32;
 
 std::int64_t power_of_two_from(std::int64_t count) {
   return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count)));
+}
+
+/// Later GPUs have clusters too, but run portable PTX that knows nothing of them.
+bool merges_in_clusters(const DeviceInfo& device) {
+  return device.compute_capability == 90 && device.max_cluster_blocks >= reduce_cluster_slices;
 }
 
 /// Whether lines lie closer to each other than a line's values do.
@@ -62,8 +61,6 @@ ReduceJob job_for(const ReduceProblem& problem) {
   job.wants_index = op == ReduceOp::argmin || op == ReduceOp::argmax;
   job.wants_norm = op == ReduceOp::norm;
   job.wants_f32 = problem.output.type() == Type::f32;
-  static const auto ahead = static_cast<int>(knob("RP", 2));
-  job.ahead = ahead;
   job.is_bf16 = type == Type::bf16;
 
   const bool wants_least = op == ReduceOp::min || op == ReduceOp::argmin;
@@ -102,18 +99,18 @@ std::int64_t share_out(ReduceJob& job, std::int64_t batch, const DeviceInfo& dev
   const std::int64_t groups = groups_of(lanes);
   const std::int64_t tiles = divide_up(batches, lanes);
   // A slice of few lanes is long enough that its state is much smaller than its values.
-  const std::int64_t min_slice_tiles = lanes < 32 ? ample_tiles : 1;
+  const std::int64_t min_slice_tiles = lanes < warp_lanes ? ample_tiles : 1;
   std::int64_t slice_tiles = std::clamp(tiles * groups / ample_blocks, min_slice_tiles, max_slice_tiles);
   const bool one_launch_can_do = !layout.joined || groups == 1;
   job.clustered = false;
   if (one_launch_can_do && tiles <= quick_tiles) {
     slice_tiles = tiles;
-  } else if (one_launch_can_do && device.max_cluster_blocks >= max_cluster_slices &&
-             slice_tiles < quick_tiles && tiles <= quick_tiles * max_cluster_slices) {
-    slice_tiles = divide_up(tiles, max_cluster_slices);
+  } else if (one_launch_can_do && merges_in_clusters(device) && slice_tiles < quick_tiles &&
+             tiles <= quick_tiles * reduce_cluster_slices) {
     job.clustered = true;
   }
-  const std::int64_t slices = job.clustered ? max_cluster_slices : divide_up(tiles, slice_tiles);
+  const std::int64_t slices =
+      job.clustered ? std::int64_t{reduce_cluster_slices} : divide_up(tiles, slice_tiles);
   job.lane_bits = std::countr_zero(static_cast<std::uint64_t>(lanes));
   job.groups = static_cast<std::uint32_t>(groups);
   job.slices = static_cast<std::uint32_t>(slices);
@@ -166,6 +163,7 @@ int gpu_encoding(Type type) {
 void reduce_in_tiles(const Queue& queue, const Kernel& kernel, const ReduceProblem& problem) {
   ReduceJob job = job_for(problem);
   const auto bytes = static_cast<std::int64_t>(size_of(problem.input.type()));
+  const int fold = gpu_fold(problem);
   std::int64_t batch = 4 * REDUCE_QUADS(bytes);
   Buffer input = problem.input.buffer();
   const Buffer& other = (problem.other ? *problem.other : problem.input).buffer();
@@ -180,12 +178,11 @@ void reduce_in_tiles(const Queue& queue, const Kernel& kernel, const ReduceProbl
     if (!job.writes_states) return queue.launch(kernel, launch, job, input, other, problem.output.buffer());
 
     const ReduceLayout next = layout_of_states(job);
-    const Buffer states =
-        queue.scratch(next.lines * next.along.extent * REDUCE_MAX_STATE_BYTES(gpu_fold(problem)));
+    const Buffer states = queue.scratch(next.lines * next.along.extent * REDUCE_MAX_STATE_BYTES(fold));
     queue.launch(kernel, launch, job, input, other, states);
     job.layout = next;
     job.reads_states = true;
-    batch = reduce_states_at_once;
+    batch = REDUCE_STATES_AT_ONCE(fold);
     input = states;
   }
 }

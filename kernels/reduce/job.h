@@ -21,12 +21,15 @@
 // How many quads of four neighbouring values a thread loads at once: 64 bytes, but no more than 16 values.
 #define REDUCE_QUADS(element_bytes) ((element_bytes) <= 4 ? 4 : 16 / (element_bytes))
 
+// How many states it loads at once. Those of sums are small.
+#define REDUCE_STATES_AT_ONCE(fold) ((fold) == FOLD_SUM ? 8 : 4)
+
 #define REDUCE_MAX_STATE_BYTES(fold) ((fold) == FOLD_VARIANCE ? 32 : 16)
 
 enum {
   reduce_thread_bits = 8,
   reduce_threads = 1 << reduce_thread_bits,
-  reduce_states_at_once = 4,
+  reduce_cluster_slices = 8,
 };
 
 // A block takes one slice of each of a group of lines. 2^lane_bits threads, its lanes, share a line's slice.
@@ -54,5 +57,4 @@ struct ReduceJob {
   int32_t wants_norm;
   int32_t wants_f32;
   int32_t is_bf16;
-  int32_t ahead;
 };

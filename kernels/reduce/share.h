@@ -74,17 +74,9 @@ INLINE struct State fold_values(const struct ReduceJob* job, const struct Share*
   batch.index = (job->layout.joined ? share->place.result : 0) + first * step.result;
   const int tile = quads * batch.apart;
 
-  // Batches of narrow values keep too few bytes in flight. So each thread has the cache fetch one value of a
-  // later batch, and neighbours pick different ones, which between them bring in all of it.
-  const int ahead = job->ahead * tile + (share->thread & 3) * batch.apart + (share->thread >> 2 & 3);
-
   struct State state = empty_state();
 #pragma unroll 1
   for (int left = length - 4 * share->lane; left > 0; left -= tile) {
-    if (sizeof(Word) <= 2 && job->ahead && ahead < left) {
-      fetch_ahead(input + ahead * step.input);
-      if (FOLD == FOLD_DOT) fetch_ahead(other + ahead * step.other);
-    }
     const bool is_whole = left >= tile - batch.apart + 4;
     batch.count = batch_size;
     if (job->aligned && is_whole) {
@@ -111,6 +103,18 @@ INLINE struct State fold_values(const struct ReduceJob* job, const struct Share*
   return state;
 }
 
+// Overwrites `states`, of which there are 4 or 8.
+INLINE struct State merge_tree(struct State* states, int count) {
+#pragma unroll
+  for (int half_count = 4; half_count > 0; half_count /= 2) {
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      if (i < half_count && half_count < count) states[i] = merge(states[i], states[i + half_count]);
+    }
+  }
+  return states[0];
+}
+
 INLINE struct State fold_states(const struct ReduceJob* job, const struct Share* share, int64_t begin,
                                 int length, GLOBAL const struct State* states) {
   const int lanes = 1 << job->lane_bits;
@@ -119,13 +123,13 @@ INLINE struct State fold_states(const struct ReduceJob* job, const struct Share*
   struct State state = empty_state();
 #pragma unroll 1
   for (int left = length - share->lane; left > 0;) {
-    struct State loaded[reduce_states_at_once];
+    struct State loaded[states_at_once];
 #pragma unroll
-    for (int i = 0; i < reduce_states_at_once; ++i, left -= lanes, states += lanes * step) {
+    for (int i = 0; i < states_at_once; ++i, left -= lanes, states += lanes * step) {
       loaded[i] = empty_state();
       if (left > 0) loaded[i] = *states;
     }
-    state = merge(state, merge(merge(loaded[0], loaded[1]), merge(loaded[2], loaded[3])));
+    state = merge(state, merge_tree(loaded, states_at_once));
   }
   return state;
 }

@@ -2,7 +2,7 @@
 // arithmetic.
 //
 // Here the lanes of a line merge their states in a tree: through shared memory between warps, and by shuffles
-// within one. From Hopper on, the blocks of a cluster then merge theirs through each other's shared memory,
+// within one. On Hopper, the blocks of a cluster then merge theirs through each other's shared memory,
 // which saves arrays of middling size a second launch. The order is fixed, so a result has the same bits on
 // every run.
 #include "kernels/reduce/elements.cuh"
@@ -93,12 +93,19 @@ INLINE void reduce_block(const ReduceJob* job, const void* input, const void* ot
     if (leads) of_thread[thread] = state;
     meet();
     leads = leads && share.slice == 0;
+    state = Fold::empty_state();
 #pragma unroll 1
-    for (uint32_t slice = 1; leads && slice < job->slices; ++slice)
-      state = Fold::merge(state,
-                          *static_cast<const State*>(__cluster_map_shared_rank(&of_thread[thread], slice)));
+    for (int first = 0; leads && first < reduce_cluster_slices; first += Fold::states_at_once) {
+      State of_slice[Fold::states_at_once];
+#pragma unroll
+      for (int i = 0; i < Fold::states_at_once; ++i)
+        of_slice[i] = *static_cast<const State*>(__cluster_map_shared_rank(&of_thread[thread], first + i));
+      state = Fold::merge(state, Fold::merge_tree(of_slice, Fold::states_at_once));
+    }
     meet();  // A block's shared memory lasts only as long as it runs.
   }
+#else
+  if (job->clustered) __trap();  // Hopper was given code for an older GPU.
 #endif
   if (leads) Fold::deliver(job, &share, blockIdx.x, state, output);
 }
