@@ -11,7 +11,7 @@ troika_embed_opencl(combine.cl AFTER combine.h)
 # GPUs
 target_sources(troika PRIVATE gpu.cpp operands.cpp plan.cpp)
 target_sources(troika PRIVATE cuda.cpp cuda_repack.cpp cuda_variants.cpp cuda_wgmma.cpp)
-foreach(file IN ITEMS repack.cu simt.cu simt_sm80.cu slices.cu tensor_sm80.cu tensor_sm90.cu)
+foreach(file IN ITEMS repack.cu simt.cu slices.cu tensor_sm80.cu tensor_sm90.cu)
   troika_embed_cuda(${file})
 endforeach()
 target_sources(troika PRIVATE opencl_gpu.cpp)

@@ -1,7 +1,6 @@
 #include "kernels/matmul/cuda.hpp"
 
 #include "embedded/matmul/simt.cu.hpp"
-#include "embedded/matmul/simt_sm80.cu.hpp"
 #include "embedded/matmul/slices.cu.hpp"
 #include "embedded/matmul/tensor_sm80.cu.hpp"
 #include "kernels/common/programs.hpp"
@@ -11,17 +10,11 @@ namespace {
 
 void launch_fma(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan,
                 const Condition& condition) {
-  const MatmulVariant& variant = *plan.variant;
-  const bool has_ring = variant.method == MatmulMethod::ring;
   const MatmulJob job = job_of(problem, plan);
   launch_job(queue,
-             cuda_kernel(queue.device(), has_ring ? embedded::matmul_simt_sm80_cu : embedded::matmul_simt_cu,
-                         cuda_kernel_name(variant, problem)),
-             {.grid = {job.shares},
-              .block = {block_threads(variant)},
-              .shared_bytes = has_ring ? ring_shared_bytes(variant) : 0},
-             job, problem, problem.a.buffer, problem.b.buffer, problem.c.buffer, condition.flag,
-             condition.value);
+             cuda_kernel(queue.device(), embedded::matmul_simt_cu, cuda_kernel_name(*plan.variant, problem)),
+             {.grid = {job.shares}, .block = {block_threads(*plan.variant)}}, job, problem, problem.a.buffer,
+             problem.b.buffer, problem.c.buffer, condition.flag, condition.value);
 }
 
 void launch_mma(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
@@ -37,12 +30,13 @@ void launch_mma(const Queue& queue, const MatmulProblem& problem, const MatmulPl
 
 void multiply(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan,
               const Condition& condition) {
-  const MatmulVariant& variant = *plan.variant;
-  if (!uses_tensor_cores(variant)) return launch_fma(queue, problem, plan, condition);
-  if (variant.precision == Precision::split) return launch_wgmma(queue, problem, plan, condition);
-  const MatmulProblem repacked = repack_on_cuda(queue, problem, variant);
-  if (variant.method == MatmulMethod::mma) return launch_mma(queue, repacked, plan);
-  launch_wgmma(queue, repacked, plan, condition);
+  if (plan.variant->precision == Precision::split) return launch_wgmma(queue, problem, plan, condition);
+  const MatmulProblem repacked = repack_on_cuda(queue, problem, plan, condition);
+  switch (plan.variant->method) {
+    case MatmulMethod::fma: return launch_fma(queue, repacked, plan, condition);
+    case MatmulMethod::mma: return launch_mma(queue, repacked, plan);
+    case MatmulMethod::wgmma: return launch_wgmma(queue, repacked, plan, condition);
+  }
 }
 
 void run_if(const Condition& condition, const Queue& queue, const MatmulProblem& problem,

@@ -13,14 +13,12 @@ struct Condition {
 
 [[nodiscard]] const MatmulVariants& cuda_variants();
 
-[[nodiscard]] std::size_t ring_shared_bytes(const MatmulVariant& variant);
-
 /// The name of a variant's kernel for the problem's layouts.
 [[nodiscard]] std::string cuda_kernel_name(const MatmulVariant& variant, const MatmulProblem& problem);
 
-/// The problem with those operands repacked that `variant` cannot read as they lie.
+/// The problem with those operands repacked that the plan does not read as they lie.
 [[nodiscard]] MatmulProblem repack_on_cuda(const Queue& queue, const MatmulProblem& problem,
-                                           const MatmulVariant& variant);
+                                           const MatmulPlan& plan, const Condition& condition);
 
 /// The problem with each operand as its bf16 parts. Sets the int in `unfit` if they cannot stand for a value.
 [[nodiscard]] MatmulProblem split_on_cuda(const Queue& queue, const MatmulProblem& problem,

@@ -25,6 +25,15 @@ Repacking repacking(const OperandLines& operand, const Matrices& target) {
           .transposes = is_row_major(target) != is_row_major(*operand.source) ? 1U : 0U};
 }
 
+/// For an operand that is being repacked anyway.
+bool should_run_along_k(const OperandLines& operand, const MatmulVariant& variant) {
+  if (variant.method == MatmulMethod::wgmma && variant.precision == Precision::tf32) return true;
+  // An fma kernel would transpose such lines itself, once for every tile.
+  const bool turns =
+      variant.method == MatmulMethod::fma && operand.type == Type::f32 && operand.lines >= repack_side;
+  return operand.along_k && !turns;
+}
+
 template <typename... Rest>
 void launch(const Queue& queue, std::string_view name, const Repacking& a, const Repacking& b,
             const MatmulProblem& from, const MatmulProblem& to, const Rest&... rest) {
@@ -35,18 +44,19 @@ void launch(const Queue& queue, std::string_view name, const Repacking& a, const
 
 }  // namespace
 
-MatmulProblem repack_on_cuda(const Queue& queue, const MatmulProblem& problem, const MatmulVariant& variant) {
-  const bool needs_k = variant.method == MatmulMethod::wgmma && variant.precision == Precision::tf32;
+MatmulProblem repack_on_cuda(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan,
+                             const Condition& condition) {
   const auto prepare = [&](const OperandLines& operand, Matrices& target) {
-    if (!needs_repacking(operand, variant)) return Repacking{};
-    target = repacking_target(queue, operand, needs_k || operand.along_k, problem.type);
+    if (!needs_repacking(operand, plan)) return Repacking{};
+    target = repacking_target(queue, operand, should_run_along_k(operand, *plan.variant), problem.type);
     return repacking(operand, target);
   };
   MatmulProblem repacked = problem;
   const Repacking a = prepare(left_lines(problem), repacked.a);
   const Repacking b = prepare(right_lines(problem), repacked.b);
   if (a.blocks > 0 || b.blocks > 0) {
-    launch(queue, "repack_" + std::to_string(size_of(problem.type)), a, b, problem, repacked);
+    launch(queue, "repack_" + std::to_string(size_of(problem.type)), a, b, problem, repacked, condition.flag,
+           condition.value);
   }
   return repacked;
 }

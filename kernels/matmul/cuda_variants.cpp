@@ -13,18 +13,7 @@ constexpr int hopper = 90;
 bool runs_on(const MatmulVariant& variant, const DeviceInfo& device) {
   // Later GPUs run the PTX for Ampere, which has none of Hopper's instructions.
   if (variant.least_capability == hopper) return device.compute_capability == hopper;
-  if (variant.method == MatmulMethod::ring) return ring_shared_bytes(variant) <= device.max_shared_bytes;
   return variant.method == MatmulMethod::fma || mma_shared_bytes(variant) <= device.max_shared_bytes;
-}
-
-MatmulVariant ring_variant(TileShape shape, int stages, TileCosts costs) {
-  MatmulVariant variant = fma_variant(Type::f32, shape, costs);
-  variant.name = fmt::format("ring-{}x{}x{}", variant.rows, variant.columns, variant.depth);
-  variant.method = MatmulMethod::ring;
-  variant.stages = stages;
-  variant.least_capability = 80;
-  variant.kernel = fmt::format("ring_{}x{}x{}", variant.rows, variant.columns, variant.depth);
-  return variant;
 }
 
 void add_wgmma(std::vector<MatmulVariant>& variants, Type type, Precision precision, int rows, int columns,
@@ -65,10 +54,6 @@ MatmulVariants make_variants() {
   TROIKA_HOPPER_MMA_TILES(ADD_MMA)
   TROIKA_MMA_TILES(ADD_MMA)
 
-#define ADD_RING(ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS, STAGES, ...) \
-  all.push_back(ring_variant({ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS}, STAGES, {__VA_ARGS__}));
-  TROIKA_RING_TILES(ADD_RING)
-
 #define ADD_FMA(TYPE, ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS, ...)                                 \
   all.push_back(fma_variant(Type::TYPE, {ROWS, COLUMNS, DEPTH, PATCH_ROWS, PATCH_COLUMNS}, {__VA_ARGS__})); \
   all.back().kernel = "fma_" #TYPE "_" #ROWS "x" #COLUMNS "x" #DEPTH;
@@ -83,10 +68,6 @@ const MatmulVariants& cuda_variants() {
   // Never destroyed, since a host's own destructors may still multiply.
   static const auto* const variants = new MatmulVariants{make_variants()};
   return *variants;
-}
-
-std::size_t ring_shared_bytes(const MatmulVariant& variant) {
-  return sizeof(float) * variant.stages * variant.depth * (variant.rows + variant.columns + ring_padding);
 }
 
 std::string cuda_kernel_name(const MatmulVariant& variant, const MatmulProblem& problem) {

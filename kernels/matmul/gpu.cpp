@@ -58,8 +58,8 @@ MatmulJob job_of(const MatmulProblem& problem, const MatmulPlan& plan) {
   const MatmulVariant& variant = *plan.variant;
   const auto down = static_cast<std::uint32_t>(tiles_down(problem, variant));
   const auto across = static_cast<std::uint32_t>(divide_up(problem.n, variant.columns));
-  return {.a = lines_of(problem.a, problem.type),
-          .b = lines_of(problem.b, problem.type),
+  return {.a = left_lines(problem).layout,
+          .b = right_lines(problem).layout,
           .c = lines_of(problem.c, problem.result_type),
           .m = problem.m,
           .n = problem.n,

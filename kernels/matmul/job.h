@@ -9,7 +9,8 @@ struct MatmulLines {
   int64_t offset;
   int64_t stride;        // From line to line.
   int64_t batch_stride;  // From matrix to matrix.
-  int64_t aligned;       // Whether every line starts on a 16-byte boundary.
+  int32_t aligned;       // Whether every line starts on a 16-byte boundary.
+  int32_t padded;        // Whether every line can be read on to a multiple of four elements.
 };
 
 // Each product is cut into tiles of C and slices of k. Every slice has a matrix of `c` to itself.

@@ -1,4 +1,4 @@
-// The PTX instructions of NVIDIA's GPUs from Ampere on, for CUDA and OpenCL alike.
+// The PTX instructions of NVIDIA's GPUs from Ampere on that mma_tile.h uses, for CUDA and OpenCL alike.
 // Addresses in shared memory are 32-bit offsets, and fragments are 32-bit words whatever they hold.
 #ifndef __OPENCL_VERSION__
 #pragma once
@@ -21,15 +21,6 @@ INLINE void copy_async(uint32_t target, GLOBAL const char* source) {
 INLINE void copy_part_async(uint32_t target, GLOBAL const char* source, int bytes) {
   __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source), "r"(bytes)
                    : "memory");
-}
-
-// Starts to copy 4 bytes, or else to write a zero.
-INLINE void copy_word_async(uint32_t target, GLOBAL const char* source, bool exists) {
-  __asm__ volatile(
-      "{ .reg .pred absent; setp.eq.b32 absent, %2, 0; cp.async.ca.shared.global [%0], [%1], 4, absent; }" ::
-          "r"(target),
-      "l"(source), "r"((int)exists)
-      : "memory");
 }
 
 INLINE void synchronise_block(void) {

@@ -22,29 +22,27 @@ bool runs_on(const MatmulVariant& variant, const DeviceInfo& device) {
 MatmulVariants make_variants() {
   std::vector<MatmulVariant> all;
   for (const MmaForm form : {mma_f16, mma_bf16}) {
-    all.push_back(mma_variant(form, {128, 128, 32, 64, 64}, 2, {2, 800, 1.5, 6000}));
-    all.push_back(mma_variant(form, {128, 128, 32, 64, 64}, 3, {2, 600, 1.5, 6000}));
-    all.push_back(mma_variant(form, {256, 128, 32, 64, 64}, 2, {1, 600, 1, 9000}));
-    all.push_back(mma_variant(form, {64, 64, 32, 32, 32}, 4, {4, 500, 2.2, 3000}));
+    all.push_back(mma_variant(form, {128, 128, 32, 64, 64}, 2, {2, 720, 1.4, 7700}));
+    all.push_back(mma_variant(form, {64, 64, 32, 32, 32}, 4, {4, 600, 1.3, 3600}));
   }
   all.push_back(mma_variant(mma_tf32, {128, 128, 16, 64, 64}, 2, {2, 330, 1.5, 6000}));
-  all.push_back(mma_variant(mma_f64, {64, 64, 16, 32, 32}, 2, {4, 107, 1.5, 3000}));
-  all.push_back(mma_variant(mma_f64_m8, {64, 64, 16, 32, 32}, 2, {4, 58, 1.3, 3000}));
+  all.push_back(mma_variant(mma_f64, {64, 64, 16, 32, 32}, 2, {4, 112, 1.3, 4400}));
+  all.push_back(mma_variant(mma_f64_m8, {64, 64, 16, 32, 32}, 2, {4, 65, 1.2, 3600}));
 
   // A patch of 8x16 needs over 200 registers, which only NVIDIA's GPUs are known to give a thread.
-  all.push_back(fma_variant(Type::f32, {128, 128, 8, 8, 16}, {2, 100, 1.2, 6000}));
+  all.push_back(fma_variant(Type::f32, {128, 128, 8, 8, 16}, {2, 103, 1.3, 6000}));
   all.back().least_capability = 1;
-  all.push_back(fma_variant(Type::f32, {128, 128, 16, 8, 8}, {2, 95, 1.15, 5000}));
-  all.push_back(fma_variant(Type::f32, {32, 32, 32, 4, 4}, {12, 50, 3.5, 3000}));
-  all.push_back(fma_variant(Type::f32, {128, 16, 32, 4, 4}, {4, 45, 2, 3000}));
+  all.push_back(fma_variant(Type::f32, {128, 128, 16, 8, 8}, {2, 101, 1.2, 6000}));
+  all.push_back(fma_variant(Type::f32, {32, 32, 32, 4, 4}, {10, 61, 2.1, 2700}));
+  all.push_back(fma_variant(Type::f32, {128, 16, 32, 4, 4}, {4, 57, 1.5, 3300}));
   for (const Type type : {Type::f16, Type::bf16, Type::f32}) {
-    all.push_back(fma_variant(type, {128, 128, 8, 8, 8}, {2, 90, 1.15, 5000}));
-    all.push_back(fma_variant(type, {64, 64, 16, 8, 4}, {4, 80, 1.5, 3000}));
-    all.push_back(fma_variant(type, {16, 64, 16, 4, 4}, {12, 40, 4, 3000}));
+    all.push_back(fma_variant(type, {128, 128, 8, 8, 8}, {2, type == Type::f32 ? 99.0 : 57.0, 1.2, 6000}));
+    all.push_back(fma_variant(type, {64, 64, 16, 8, 4}, {4, 86, 1.6, 4000}));
+    all.push_back(fma_variant(type, {16, 64, 16, 4, 4}, {12, 56, 2.5, 3000}));
   }
-  all.push_back(fma_variant(Type::f64, {128, 64, 8, 8, 8}, {2, 53, 1.15, 6000}));
-  all.push_back(fma_variant(Type::f64, {64, 64, 8, 8, 4}, {3, 44, 1.3, 3000}));
-  all.push_back(fma_variant(Type::f64, {16, 64, 16, 4, 4}, {8, 22, 3, 3000}));
+  all.push_back(fma_variant(Type::f64, {128, 64, 8, 8, 8}, {2, 37, 1.15, 6000}));
+  all.push_back(fma_variant(Type::f64, {64, 64, 8, 8, 4}, {3, 30, 1.3, 3000}));
+  all.push_back(fma_variant(Type::f64, {16, 64, 16, 4, 4}, {8, 17, 2, 3000}));
   return {std::move(all), runs_on};
 }
 
@@ -77,8 +75,8 @@ Kernel kernel_for(const Device& device, const MatmulVariant& variant, const Matm
   return opencl_kernel(device, embedded::matmul_tensor_gpu_cl, "matmul_tensor", defines);
 }
 
-Matrices readable(const Queue& queue, const OperandLines& operand, const MatmulVariant& variant) {
-  if (!needs_repacking(operand, variant)) return *operand.source;
+Matrices readable(const Queue& queue, const OperandLines& operand, const MatmulPlan& plan) {
+  if (!needs_repacking(operand, plan)) return *operand.source;
   Matrices target = repacking_target(queue, operand, operand.along_k, operand.type);
   OperandLines repacked = operand;
   repacked.source = &target;
@@ -90,8 +88,8 @@ Matrices readable(const Queue& queue, const OperandLines& operand, const MatmulV
 void multiply(const Queue& queue, const MatmulProblem& original, const MatmulPlan& plan) {
   const MatmulVariant& variant = *plan.variant;
   MatmulProblem problem = original;
-  problem.a = readable(queue, left_lines(original), variant);
-  problem.b = readable(queue, right_lines(original), variant);
+  problem.a = readable(queue, left_lines(original), plan);
+  problem.b = readable(queue, right_lines(original), plan);
   const MatmulJob job = job_of(problem, plan);
   launch_job(queue, kernel_for(queue.device(), variant, problem),
              {.grid = {job.shares}, .block = {block_threads(variant)}}, job, problem, problem.a.buffer,

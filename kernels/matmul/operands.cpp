@@ -8,13 +8,17 @@ namespace {
 OperandLines operand_lines(const Matrices& matrices, const MatmulProblem& problem, std::int64_t rows,
                            std::int64_t columns, bool rows_run_along_k) {
   const bool by_rows = is_row_major(matrices);
-  return {&matrices,
-          problem.type,
-          by_rows == rows_run_along_k,
-          matrices.batch_stride == 0 ? 1 : problem.batch,
-          by_rows ? rows : columns,
-          by_rows ? columns : rows,
-          lines_of(matrices, problem.type)};
+  OperandLines operand{&matrices,
+                       problem.type,
+                       by_rows == rows_run_along_k,
+                       matrices.batch_stride == 0 ? 1 : problem.batch,
+                       by_rows ? rows : columns,
+                       by_rows ? columns : rows,
+                       lines_of(matrices, problem.type)};
+  const std::int64_t padded_end = matrices.offset + (operand.matrices - 1) * matrices.batch_stride +
+                                  (operand.lines - 1) * operand.layout.stride + round_up(operand.length, 4);
+  operand.layout.padded = padded_end * size_of(problem.type) <= matrices.buffer.size() ? 1 : 0;
+  return operand;
 }
 
 }  // namespace
@@ -33,7 +37,7 @@ MatmulLines lines_of(const Matrices& matrices, Type type) {
   const std::int64_t stride = is_row_major(matrices) ? matrices.row_stride : matrices.column_stride;
   const bool aligned = matrices.buffer.alignment() >= 16 &&
                        (matrices.offset | stride | matrices.batch_stride) * size_of(type) % 16 == 0;
-  return {matrices.offset, stride, matrices.batch_stride, aligned ? 1 : 0};
+  return {matrices.offset, stride, matrices.batch_stride, aligned ? 1 : 0, 0};
 }
 
 OperandLines left_lines(const MatmulProblem& problem) {
@@ -50,9 +54,9 @@ bool is_mappable(const MatmulLines& layout, std::int64_t length) {
          (layout.stride | layout.batch_stride) < stride_limit;
 }
 
-bool needs_repacking(const OperandLines& operand, const MatmulVariant& variant) {
-  if (!uses_tensor_cores(variant)) return false;
-  if (variant.method == MatmulMethod::mma) return operand.layout.aligned == 0;
+bool needs_repacking(const OperandLines& operand, const MatmulPlan& plan) {
+  const MatmulVariant& variant = *plan.variant;
+  if (variant.method != MatmulMethod::wgmma) return plan.repacks && operand.layout.aligned == 0;
   return !is_mappable(operand.layout, operand.length) || variant.precision == Precision::split ||
          (variant.precision == Precision::tf32 && !operand.along_k);
 }

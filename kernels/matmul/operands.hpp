@@ -27,8 +27,8 @@ struct OperandLines {
 /// Whether a TensorMap can describe these lines as they lie.
 [[nodiscard]] bool is_mappable(const MatmulLines& layout, std::int64_t length);
 
-/// Whether `variant` cannot read the operand as it lies.
-[[nodiscard]] bool needs_repacking(const OperandLines& operand, const MatmulVariant& variant);
+/// Whether the plan does not read the operand as it lies.
+[[nodiscard]] bool needs_repacking(const OperandLines& operand, const MatmulPlan& plan);
 
 /// Scratch memory with room for an operand in aligned lines, which run along k or across it. Each of its
 /// matrices becomes `parts` matrices of `type`, one after another.

@@ -1,4 +1,4 @@
-// A thread's patch of a tile of C, in registers: what the two kernels for the FMA units share.
+// A thread's patch of a tile of C, in the registers of the FMA kernel.
 //
 // Both operands' panels lie in shared memory with k outermost, so one step along k is an outer product of two
 // short vectors, each read 16 bytes at a time. A patch of 8x16 does 128 FMAs for 6 such reads. A warp's lanes
@@ -97,9 +97,3 @@ class Patch {
   alignas(16) Sum b_[2][Columns];
   Sum sums_[Rows][Columns] = {};
 };
-
-/// `pointer`, some bytes on. Switching buffers by a byte offset keeps multiplications out of the inner loop.
-template <typename T>
-__device__ T* shifted(T* pointer, int bytes) {
-  return reinterpret_cast<T*>(reinterpret_cast<char*>(pointer) + bytes);
-}

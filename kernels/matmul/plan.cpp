@@ -34,9 +34,8 @@ double bytes_of(Type type) { return static_cast<double>(size_of(type)); }
 bool takes(const MatmulVariant& variant, const MatmulProblem& problem) {
   if (variant.method == MatmulMethod::fma) return true;
   if (problem.k < (variant.precision == Precision::split ? least_split_depth : 1)) return false;
-  // These kernels count in 32 bits, and reach a little past the edges.
+  // The copy engine's coordinates have 32 bits, and reach a little past the edges.
   constexpr std::int64_t most = std::int64_t{1} << 28;
-  if (variant.method == MatmulMethod::ring) return problem.k <= most;
   return variant.method == MatmulMethod::mma ||
          std::max({problem.m, problem.n, problem.k, problem.batch}) <= most;
 }
@@ -54,10 +53,25 @@ class Planner {
                        (memory_rate * units_)} {}
 
   void consider(const MatmulVariant& variant) {
+    if (variant.method != MatmulMethod::fma) return consider(variant, true, 1);
+    const double slowdown = unaligned_slowdown(a_) * unaligned_slowdown(b_);
+    consider(variant, false, slowdown);
+    if (slowdown > 1 && problem_->k > 0) consider(variant, true, 1);
+  }
+
+  [[nodiscard]] const MatmulPlan& best() const { return best_.plan; }
+
+ private:
+  static double unaligned_slowdown(const OperandLines& operand) {
+    if (operand.layout.aligned != 0) return 1;
+    return operand.along_k ? 1.12 : 1.08;
+  }
+
+  void consider(const MatmulVariant& variant, bool repacks, double slowdown) {
     const std::int64_t tiles = divide_up(problem_->m, std::int64_t{variant.rows} * variant.cluster) *
                                variant.cluster * divide_up(problem_->n, variant.columns) * problem_->batch;
-    const double before = repacking_cycles(variant);
-    const double step_cycles = variant.rows * variant.columns / variant.costs.rate;
+    const double before = repacks ? repacking_cycles({&variant, 1, problem_->k, true}) : 0;
+    const double step_cycles = slowdown * variant.rows * variant.columns / variant.costs.rate;
     const double least =
         before + std::max(real(tiles) * real(problem_->k) * step_cycles / units_, memory_cycles_);
     if (least >= best_.cycles) return;
@@ -66,7 +80,7 @@ class Planner {
       const double busy = busy_cycles(variant.costs, divide_up(tiles * slices, units_),
                                       step_cycles * real(round_up(depth, variant.depth)));
       const double cycles = before + std::sqrt(busy * busy + memory_cycles_ * memory_cycles_) + after;
-      if (cycles < best_.cycles) best_ = {{&variant, slices, depth}, cycles};
+      if (cycles < best_.cycles) best_ = {{&variant, slices, depth, repacks}, cycles};
     };
     estimate(1, problem_->k, 0);
 
@@ -86,9 +100,6 @@ class Planner {
     }
   }
 
-  [[nodiscard]] const MatmulPlan& best() const { return best_.plan; }
-
- private:
   /// The time of a multiprocessor that gets `blocks` blocks, each of which would take `cycles` at its full
   /// rate.
   static double busy_cycles(const TileCosts& costs, std::int64_t blocks, double cycles) {
@@ -98,11 +109,11 @@ class Planner {
     return (real(blocks) + idle) * cycles + real(divide_up(blocks, costs.blocks)) * costs.start;
   }
 
-  [[nodiscard]] double repacking_cycles(const MatmulVariant& variant) const {
+  [[nodiscard]] double repacking_cycles(const MatmulPlan& plan) const {
     const double bytes =
-        (needs_repacking(a_, variant) ? a_.bytes() : 0) + (needs_repacking(b_, variant) ? b_.bytes() : 0);
+        (needs_repacking(a_, plan) ? a_.bytes() : 0) + (needs_repacking(b_, plan) ? b_.bytes() : 0);
     if (bytes == 0) return 0;
-    const bool splits = variant.precision == Precision::split;
+    const bool splits = plan.variant->precision == Precision::split;
     return (splits ? 3 : 1) * launch_cycles + (splits ? 2.5 : 2) * bytes / (memory_rate * units_);
   }
 

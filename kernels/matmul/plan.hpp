@@ -10,8 +10,7 @@
 namespace troika::kernels {
 
 enum class MatmulMethod {
-  fma,    ///< Takes any operands.
-  ring,   ///< The FMA units too, fed by asynchronous copies.
+  fma,    ///< Takes any operands, but reads aligned lines faster.
   mma,    ///< Tensor cores, a warp at a time. Needs aligned lines.
   wgmma,  ///< Hopper's tensor cores. Needs aligned lines that a TensorMap can describe.
 };
@@ -47,10 +46,6 @@ struct MatmulVariant {
   std::string kernel{};
 };
 
-[[nodiscard]] inline bool uses_tensor_cores(const MatmulVariant& variant) {
-  return variant.method == MatmulMethod::mma || variant.method == MatmulMethod::wgmma;
-}
-
 /// Whether a device has the means for a variant. Types, precisions and capabilities are checked apart.
 using VariantFilter = bool (*)(const MatmulVariant& variant, const DeviceInfo& device);
 
@@ -70,6 +65,8 @@ struct MatmulPlan {
   const MatmulVariant* variant;
   std::int64_t slices;
   std::int64_t slice_depth;
+  /// Whether operands are repacked for the kernel. Only an fma kernel can do without.
+  bool repacks;
 };
 
 /// The plan that should finish first, of those with the problem's variant if it names one. A product that the

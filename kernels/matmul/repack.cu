@@ -1,4 +1,4 @@
-// Brings A and B, in one launch, into the form that the tensor cores' kernels read: lines that are aligned,
+// Brings A and B, in one launch, into the form that the fast kernels read: lines that are aligned,
 // or also transposed, or split into bf16 parts.
 //
 // A block owns a square of one operand. Each thread starts all of its loads before its first store, and a
@@ -104,7 +104,8 @@ __device__ void split(const Repacking& job, unsigned block, const f32* __restric
 #define REPACK_KERNEL(BYTES, T)                                                                        \
   extern "C" __global__ void __launch_bounds__(repack_threads)                                         \
       repack_##BYTES(const __grid_constant__ Repacking a_job, const __grid_constant__ Repacking b_job, \
-                     const T* a, const T* b, T* a_target, T* b_target) {                               \
+                     const T* a, const T* b, T* a_target, T* b_target, const int* flag, int value) {   \
+    if (!holds(flag, value)) return;                                                                   \
     if (blockIdx.x < a_job.blocks) return repack(a_job, blockIdx.x, a, a_target);                      \
     repack(b_job, blockIdx.x - a_job.blocks, b, b_target);                                             \
   }

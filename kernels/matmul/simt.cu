@@ -1,4 +1,4 @@
-// Matmul on the plain FMA units of any GPU, for any type.
+// Matmul on the plain FMA units.
 //
 // A block owns a tile of C, and each thread keeps a patch of that tile in registers. The block walks along k
 // a few steps at a time, with both operands' panels for those steps in shared memory. The next panels travel
@@ -19,6 +19,12 @@ struct Panel {
   __device__ Sum* at(int step, int index) { return &steps[step / 4][step % 4 * Width + index]; }
 };
 
+/// `pointer`, some bytes on. Switching buffers by a byte offset keeps multiplications out of the inner loop.
+template <typename T>
+__device__ T* shifted(T* pointer, int bytes) {
+  return reinterpret_cast<T*>(reinterpret_cast<char*>(pointer) + bytes);
+}
+
 /// One thread's share of moving an operand's panels from global memory, through registers, to shared memory.
 template <typename Element, int Width, int Depth, int Threads, bool KIsAdjacent>
 class PanelMover {
@@ -31,9 +37,10 @@ class PanelMover {
       : panel_{&panel},
         advance_{KIsAdjacent ? Depth : Depth * lines.stride},
         width_{static_cast<int>(min(extent - first, int64_t{Width}))},
-        is_whole_{lines.aligned != 0 && (KIsAdjacent || width_ % 4 == 0)} {
+        is_whole_{lines.aligned != 0 && (KIsAdjacent || lines.padded != 0 || width_ % 4 == 0)} {
     const Element* tile = matrices + matmul_origin(lines, KIsAdjacent, share, first);
-    // Past the matrix's edge, the tile's first values stand in. They reach only sums that are not written.
+    // Past the matrix's edge, the tile's first values or a line's padding stand in. They reach only sums that
+    // are not written.
 #pragma unroll
     for (int i = 0; i < quads; ++i) {
       sources_[i] = tile + (KIsAdjacent && line(i) >= width_ ? 0 : line(i)) * lines.stride +
