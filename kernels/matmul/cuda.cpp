@@ -31,7 +31,7 @@ void launch_mma(const Queue& queue, const MatmulProblem& problem, const MatmulPl
 void multiply(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan,
               const Condition& condition) {
   if (plan.variant->precision == Precision::split) return launch_wgmma(queue, problem, plan, condition);
-  const MatmulProblem repacked = repack_on_cuda(queue, problem, plan, condition);
+  const MatmulProblem repacked = repack_on_cuda(queue, problem, plan);
   switch (plan.variant->method) {
     case MatmulMethod::fma: return launch_fma(queue, repacked, plan, condition);
     case MatmulMethod::mma: return launch_mma(queue, repacked, plan);
@@ -59,7 +59,9 @@ void run_split(const Queue& queue, const MatmulProblem& problem, const MatmulPla
   MatmulProblem full = problem;
   full.precision = Precision::full;
   full.variant = {};
-  run_if({unfit, 1}, queue, full, plan_matmul(cuda_variants(), full, queue.device().info()));
+  MatmulPlan full_plan = plan_matmul(cuda_variants(), full, queue.device().info());
+  full_plan.repacks = false;  // It changes no bit, and the parts have taken the workspace.
+  run_if({unfit, 1}, queue, full, full_plan);
 }
 
 void run_plan(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {

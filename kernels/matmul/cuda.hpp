@@ -18,7 +18,7 @@ struct Condition {
 
 /// The problem with those operands repacked that the plan does not read as they lie.
 [[nodiscard]] MatmulProblem repack_on_cuda(const Queue& queue, const MatmulProblem& problem,
-                                           const MatmulPlan& plan, const Condition& condition);
+                                           const MatmulPlan& plan);
 
 /// The problem with each operand as its bf16 parts. Sets the int in `unfit` if they cannot stand for a value.
 [[nodiscard]] MatmulProblem split_on_cuda(const Queue& queue, const MatmulProblem& problem,

@@ -44,8 +44,7 @@ void launch(const Queue& queue, std::string_view name, const Repacking& a, const
 
 }  // namespace
 
-MatmulProblem repack_on_cuda(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan,
-                             const Condition& condition) {
+MatmulProblem repack_on_cuda(const Queue& queue, const MatmulProblem& problem, const MatmulPlan& plan) {
   const auto prepare = [&](const OperandLines& operand, Matrices& target) {
     if (!needs_repacking(operand, plan)) return Repacking{};
     target = repacking_target(queue, operand, should_run_along_k(operand, *plan.variant), problem.type);
@@ -55,8 +54,7 @@ MatmulProblem repack_on_cuda(const Queue& queue, const MatmulProblem& problem, c
   const Repacking a = prepare(left_lines(problem), repacked.a);
   const Repacking b = prepare(right_lines(problem), repacked.b);
   if (a.blocks > 0 || b.blocks > 0) {
-    launch(queue, "repack_" + std::to_string(size_of(problem.type)), a, b, problem, repacked, condition.flag,
-           condition.value);
+    launch(queue, "repack_" + std::to_string(size_of(problem.type)), a, b, problem, repacked);
   }
   return repacked;
 }

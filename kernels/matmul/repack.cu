@@ -104,8 +104,7 @@ __device__ void split(const Repacking& job, unsigned block, const f32* __restric
 #define REPACK_KERNEL(BYTES, T)                                                                        \
   extern "C" __global__ void __launch_bounds__(repack_threads)                                         \
       repack_##BYTES(const __grid_constant__ Repacking a_job, const __grid_constant__ Repacking b_job, \
-                     const T* a, const T* b, T* a_target, T* b_target, const int* flag, int value) {   \
-    if (!holds(flag, value)) return;                                                                   \
+                     const T* a, const T* b, T* a_target, T* b_target) {                               \
     if (blockIdx.x < a_job.blocks) return repack(a_job, blockIdx.x, a, a_target);                      \
     repack(b_job, blockIdx.x - a_job.blocks, b, b_target);                                             \
   }

@@ -176,11 +176,24 @@ CheckedMatmulOptions within_workspace(CheckedMatmulOptions options, const Operan
   return options;
 }
 
-/// Calls `use` with the operand if it is plain, else with a packed copy.
+/// A row-major copy. Long rows are aligned, so that no kernel needs a second copy.
+Array plain_copy(const Queue& queue, const Array& array) {
+  const std::int64_t length = array.shape()[-1];
+  if (length < 64) return packed_copy(queue, array);
+  std::array<std::int64_t, max_rank> extents{};
+  std::ranges::copy(array.shape(), extents.begin());
+  extents[array.rank() - 1] = round_up(length, 8);
+  Array plain =
+      queue.scratch(array.type(), Shape{std::span{extents}.first(array.rank())}).sliced(-1, 0, length);
+  copy(queue, array, plain);
+  return plain;
+}
+
+/// Calls `use` with the operand if it is plain, else with a plain copy.
 template <typename Use>
 void with_plain(const Queue& queue, const Operand& operand, const Use& use) {
   if (operand.is_plain()) return use(operand);
-  const Array packed = packed_copy(queue, *operand.array);
+  const Array packed = plain_copy(queue, *operand.array);
   use(Operand{&packed, operand.has_rows, operand.has_columns});
 }
 

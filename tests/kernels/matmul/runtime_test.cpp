@@ -107,6 +107,7 @@ TEST_P(MatmulRuntime, TakesModestWorkspaceForLargeProducts) {
     expect_modest_workspace(arithmetic, {20011, 3, 5}, {20011, 5, 3});
     if (!is_real_gpu()) continue;
     expect_modest_workspace(arithmetic, {4095, 4093}, {4093, 4097});
+    expect_modest_workspace(arithmetic, {8191, 8189}, {8189, 1025}, {}, true);
     expect_modest_workspace(arithmetic, {65, 262145}, {262145, 63});
     expect_modest_workspace(arithmetic, {1025, 16385}, {16385, 1023});
     expect_modest_workspace(arithmetic, {1025, 1027}, {64, 1027, 129});
@@ -115,6 +116,7 @@ TEST_P(MatmulRuntime, TakesModestWorkspaceForLargeProducts) {
   for (const std::string& variant : own_variants({Type::f32, Precision::split}, {})) {
     expect_modest_workspace({Type::f32, Precision::split}, {4095, 4093}, {4093, 513}, variant);
     expect_modest_workspace({Type::f32, Precision::split}, {8191, 8189}, {8189, 129}, variant, true);
+    expect_modest_workspace({Type::f32, Precision::split}, {1025, 65537}, {65537, 1025}, variant);
   }
 }
 
