@@ -8,6 +8,7 @@ namespace {
 /// With the common sizes as constants, so that each is one move.
 inline void copy_element(std::byte* to, const std::byte* from, std::size_t size) {
   switch (size) {
+    case 1: *to = *from; break;
     case 2: std::memcpy(to, from, 2); break;
     case 4: std::memcpy(to, from, 4); break;
     case 8: std::memcpy(to, from, 8); break;

@@ -26,4 +26,6 @@ add_test(NAME opencl-gpu-shaped COMMAND troika-tests
 
 set(cache TROIKA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/program-cache)
 set_tests_properties(suite PROPERTIES ENVIRONMENT "${cache}")
-set_tests_properties(opencl-gpu-shaped PROPERTIES ENVIRONMENT "${cache};TROIKA_OPENCL_KIND=gpu")
+# PoCL would compile each kernel again for each size of work-group.
+set_tests_properties(opencl-gpu-shaped PROPERTIES
+  ENVIRONMENT "${cache};TROIKA_OPENCL_KIND=gpu;POCL_WORK_GROUP_SPECIALIZATION=0")

@@ -30,12 +30,13 @@ Indices extents_of(const Shape& shape) {
 template <typename T, typename Row, typename Column>
 std::vector<T> resampled(const std::vector<T>& source, const Indices& from, const Indices& to, const Row& row,
                          const Column& column) {
-  std::vector<T> result;
-  result.reserve(Shape{to}.size());
+  Indices places(to[2] * to[3]);
+  for (std::int64_t i = 0; i < std::ssize(places); ++i) places[i] = column(i / to[3]) * to[3] + i % to[3];
+  std::vector<T> result(Shape{to}.size());
+  T* next = result.data();
   for (std::int64_t line = 0; line < to[0] * to[1]; ++line) {
     const T* first = &source[(line / to[1] * from[1] + row(line % to[1])) * from[2] * from[3]];
-    for (std::int64_t x = 0; x < to[2]; ++x)
-      std::copy_n(first + column(x) * to[3], to[3], std::back_inserter(result));
+    for (const std::int64_t place : places) *next++ = first[place];
   }
   return result;
 }

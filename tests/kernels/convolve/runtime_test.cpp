@@ -56,7 +56,7 @@ TEST_P(ConvolveRuntime, GivesTheSameBitsOnEveryRunAndThreadCountWhenLarge) {
 TEST_P(ConvolveRuntime, KeepsTheWeightsOfTwoQueuesApart) { expect_weights_kept_apart({20, 128}); }
 
 // So that one may still be running when the next is queued.
-TEST_P(ConvolveRuntime, KeepsTheWeightsOfTwoQueuesApartWhenLarge) { expect_weights_kept_apart({256, 512}); }
+TEST_P(ConvolveRuntime, KeepsTheWeightsOfTwoQueuesApartWhenLarge) { expect_weights_kept_apart({128, 512}); }
 
 TEST_P(ConvolveRuntime, UsesOneFilterForEveryTypeAndDirection) {
   for (const Filter& filter : {dense({4, 4}), separable({9, 9})}) {

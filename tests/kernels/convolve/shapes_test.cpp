@@ -267,8 +267,9 @@ TEST_P(ConvolveShapes, ShiftsALargeImage) {
     for (std::size_t done = 65521; done < image.size(); done *= 2) {
       std::copy_n(image.begin(), std::min(done, image.size() - done), &image[done]);
     }
-    const Placed output{queue(), type_of<T>, shape, Arrangement{.gaps = {padding}}};
-    convolve(queue(), queue().upload(image, shape), from_below, output, {Border::wrap});
+    const Placed output{queue(), type_of<T>, {shape[0], row}, Arrangement{.gaps = {padding}}};
+    convolve(queue(), queue().upload(image, shape), from_below, output.array().reshaped(shape),
+             {Border::wrap});
     const Placed::Contents found = output.contents();
     EXPECT_TRUE(found.has_intact_guards);
     EXPECT_EQ(std::memcmp(found.bytes.data(), &image[row], (image.size() - row) * sizeof(T)), 0)

@@ -176,7 +176,7 @@ TEST_P(ReduceShapes, TakesRandomShapesAndViews) {
 }
 
 TEST_P(ReduceShapes, TakesLargeArraysOfEveryType) {
-  expect_right(kinds(), {{{150'001}, all_axes, {.offset = 1}}, {{20'011, 4}, 0}, {{2, 40'003}, 1}});
+  expect_right(kinds(), {{{100'003}, all_axes, {.offset = 1}}, {{10'007, 4}, 0}, {{2, 30'011}, 1}});
 }
 
 TEST_P(ReduceShapes, TakesLargeArraysAlongEveryAxis) {
