@@ -5,9 +5,10 @@ target_sources(troika PRIVATE cuda.cpp gpu_tiles.cpp gpu_window.cpp opencl_gpu.c
 troika_embed_cuda(bytes.cu)
 troika_embed_cuda(tiles_f32.cu)
 troika_embed_cuda(tiles_f64.cu)
+troika_embed_cuda(unrolled.cu)
 troika_embed_cuda(window.cu)
 troika_embed_opencl(bytes_gpu.cl AFTER window_job.h)
-troika_embed_opencl(dense_gpu.cl AFTER border.h tile_job.h strips.h dense.h)
+troika_embed_opencl(dense_gpu.cl AFTER border.h tile_job.h strips.h chunks.h dense.h)
 troika_embed_opencl(separable_gpu.cl AFTER border.h tile_job.h strips.h separable.h)
 troika_embed_opencl(window_gpu.cl AFTER window_job.h)
 

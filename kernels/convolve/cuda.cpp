@@ -3,6 +3,7 @@
 #include "embedded/convolve/bytes.cu.hpp"
 #include "embedded/convolve/tiles_f32.cu.hpp"
 #include "embedded/convolve/tiles_f64.cu.hpp"
+#include "embedded/convolve/unrolled.cu.hpp"
 #include "embedded/convolve/window.cu.hpp"
 #include "kernels/common/programs.hpp"
 #include "kernels/convolve/gpu_tiles.hpp"
@@ -20,9 +21,12 @@ Kernel window_kernel(const Device& device, const ConvolveProblem& problem) {
                      fmt::format("convolve_bytes_{}_{}", side, problem.image.shape()[3]));
 }
 
-Kernel tile_kernel(const Device& device, bool separable, bool f64) {
+Kernel tile_kernel(const Device& device, TileKernel kernel, bool f64) {
+  if (kernel == TileKernel::unrolled)
+    return cuda_kernel(device, embedded::convolve_unrolled_cu, "convolve_unrolled");
   return cuda_kernel(device, f64 ? embedded::convolve_tiles_f64_cu : embedded::convolve_tiles_f32_cu,
-                     fmt::format("convolve_{}_{}", separable ? "separable" : "dense", f64 ? "f64" : "f32"));
+                     fmt::format("convolve_{}_{}", kernel == TileKernel::separable ? "separable" : "dense",
+                                 f64 ? "f64" : "f32"));
 }
 
 }  // namespace
@@ -31,7 +35,7 @@ void convolve_cuda(const Queue& queue, const ConvolveProblem& problem) {
   if (suits_window(problem)) {
     launch_window(queue, window_kernel(queue.device(), problem), problem);
   } else {
-    convolve_in_tiles(queue, problem, tile_kernel);
+    convolve_in_tiles(queue, problem, {tile_kernel, true});
   }
 }
 

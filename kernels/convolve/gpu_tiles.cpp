@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t max_shared_bytes = 46 << 10;
 /// The channels that a tile holds, unless the filter is narrow enough for more.
 constexpr std::int64_t usual_group = 4;
+/// Up to here, a dense filter takes less time than the memory does.
+constexpr std::int64_t max_small_taps = 36;
 /// The tiles of workspace between two passes, for each multiprocessor.
 constexpr std::int64_t band_tiles_per_unit = 8;
 
@@ -21,7 +23,7 @@ constexpr std::int64_t band_tiles_per_unit = 8;
 struct Pass {
   Array image;
   Array output;
-  Buffer taps;
+  const Taps* taps;
   std::int64_t first_tap;
   std::int64_t rows;
   std::int64_t columns;
@@ -62,7 +64,7 @@ Tiling dense_tiling(const Pass& pass, const Kernel& kernel) {
   const std::int64_t columns = even_share(pass.columns, dense_halo / group + 1);
   const auto bytes_for = [&](std::int64_t rows) {
     return 2 * strip * std::int64_t{sizeof(std::int64_t)} + columns * strip_bytes +
-           round_up(strip + rows - 1, 4) * dense_pitch * pass.sum_bytes();
+           std::min(round_up(strip + rows + 3, 4), 2 * strip) * dense_pitch * pass.sum_bytes();
   };
   std::int64_t most_rows = strip;
   while (most_rows > 1 && bytes_for(most_rows) > shared_limit(kernel)) --most_rows;
@@ -73,8 +75,9 @@ Tiling dense_tiling(const Pass& pass, const Kernel& kernel) {
 /// The tiling that wastes least, or none if the filter is too large for both passes to share a tile.
 std::optional<Tiling> separable_tiling(const Pass& pass, const Kernel& kernel) {
   // What a tiling is worth is the share of its threads that have an output, times these.
-  constexpr double small_block_gain = 1.1;  // More blocks hide each other's barriers.
-  constexpr double split_pixel_loss = 0.7;  // Each block uses only a part of the cache lines that it touches.
+  constexpr double small_block_gain = 1.15;  // More blocks hide each other's barriers.
+  // A block that has only some channels uses a part of each cache line, which matters less for bytes.
+  const double split_pixel_loss = pass.output.type() == Type::u8 ? 0.9 : 0.62;
   constexpr double worth_of_two_passes = 0.2;
 
   const std::int64_t strip = pass.strip();
@@ -90,12 +93,10 @@ std::optional<Tiling> separable_tiling(const Pass& pass, const Kernel& kernel) {
       const std::int64_t threads = span * group;
       // Eight pixels of f32 are a sector of memory.
       const Tiling tiling{threads, group, (span - pass.columns + 1) / 8 * 8,
-                          table_bytes + (threads + strip) * separable_pitch_bytes};
+                          table_bytes + (threads + strip + 4) * separable_pitch_bytes};
       const double worth = static_cast<double>(tiling.tile_pixels) / static_cast<double>(span) *
                            (most_threads < separable_max_threads ? small_block_gain : 1) *
                            (group < whole_group ? split_pixel_loss : 1);
-      static const char* const forced = std::getenv("CG_SEP");
-      if (forced != nullptr && std::atoi(forced) != most_threads + (group < whole_group ? 1 : 0)) continue;
       if (worth > best_worth && threads <= kernel.info().max_block_threads &&
           tiling.shared_bytes <= shared_limit(kernel)) {
         best = tiling;
@@ -113,7 +114,10 @@ ImageLayout layout_of(const Array& array, std::int64_t first_image) {
           strides[2] * bytes, bytes};
 }
 
-void launch(const Queue& queue, const Kernel& kernel, const Pass& pass, const Tiling& tiling) {
+/// `taps` is the kernel's argument of that name.
+template <typename KernelTaps>
+void launch(const Queue& queue, const Kernel& kernel, const Pass& pass, const Tiling& tiling,
+            const KernelTaps& taps) {
   const Shape& shape = pass.output.shape();
   const std::int64_t groups = divide_up(shape[3], tiling.group_channels);
   const std::int64_t across = divide_up(shape[2], tiling.tile_pixels);
@@ -146,7 +150,7 @@ void launch(const Queue& queue, const Kernel& kernel, const Pass& pass, const Ti
                         .block = {tiling.threads},
                         .shared_bytes = static_cast<std::size_t>(tiling.shared_bytes)};
     const auto launch_with = [&](auto border_value) {
-      queue.launch(kernel, spread, job, border_value, pass.taps, pass.image.buffer(), pass.output.buffer());
+      queue.launch(kernel, spread, job, border_value, taps, pass.image.buffer(), pass.output.buffer());
     };
     if (pass.is_f64()) {
       launch_with(pass.border_value);
@@ -156,9 +160,34 @@ void launch(const Queue& queue, const Kernel& kernel, const Pass& pass, const Ti
   }
 }
 
+TapsArgument argument_of(const Pass& pass) {
+  TapsArgument argument{};
+  const std::span<float> taps{argument.taps};
+  for (std::int64_t j = 0; j < pass.rows; ++j) {
+    for (std::int64_t i = 0; i < pass.columns; ++i) {
+      taps[i * pass.rows + j] = static_cast<float>(pass.taps->host[pass.first_tap + j * pass.columns + i]);
+    }
+  }
+  return argument;
+}
+
+void launch_dense(const Queue& queue, TileKernels kernels, const Pass& pass) {
+  const std::int64_t count = pass.rows * pass.columns;
+  if (kernels.has_unrolled && !pass.is_f64() && count <= argument_taps) {
+    const Kernel kernel = kernels.get(queue.device(), TileKernel::unrolled, false);
+    launch(queue, kernel, pass, dense_tiling(pass, kernel), argument_of(pass));
+    return;
+  }
+  const bool small = !pass.is_f64() && count <= max_small_taps;
+  const Kernel kernel =
+      kernels.get(queue.device(), small ? TileKernel::small : TileKernel::dense, pass.is_f64());
+  launch(queue, kernel, pass, dense_tiling(pass, kernel), pass.taps->device);
+}
+
 /// A separable filter as two dense ones, a column and then a row, on one band of the image after another. The
 /// first pass reads the image itself, so bands do not overlap and no work is done twice.
-void launch_two_passes(const Queue& queue, const Kernel& dense, const Pass& whole, const Taps& taps) {
+void launch_two_passes(const Queue& queue, TileKernels kernels, const Pass& whole) {
+  const Taps& taps = *whole.taps;
   const Shape& shape = whole.image.shape();
   const std::int64_t strip = whole.strip();
   const std::int64_t capacity =
@@ -177,7 +206,7 @@ void launch_two_passes(const Queue& queue, const Kernel& dense, const Pass& whol
       const Array band = workspace.sliced(0, 0, last - first).sliced(1, 0, bottom - top);
       const Pass down{whole.image.sliced(0, first, last),
                       band,
-                      taps.device,
+                      &taps,
                       taps.columns,
                       taps.rows,
                       1,
@@ -187,7 +216,7 @@ void launch_two_passes(const Queue& queue, const Kernel& dense, const Pass& whol
                       whole.border_value};
       const Pass along{band,
                        whole.output.sliced(0, first, last).sliced(1, top, bottom),
-                       taps.device,
+                       &taps,
                        0,
                        1,
                        taps.columns,
@@ -195,25 +224,28 @@ void launch_two_passes(const Queue& queue, const Kernel& dense, const Pass& whol
                        taps.left,
                        whole.border,
                        whole.border_value * column_total};
-      launch(queue, dense, down, dense_tiling(down, dense));
-      launch(queue, dense, along, dense_tiling(along, dense));
+      launch_dense(queue, kernels, down);
+      launch_dense(queue, kernels, along);
     }
   }
 }
 
 }  // namespace
 
-void convolve_in_tiles(const Queue& queue, const ConvolveProblem& problem, TileKernel kernel_of) {
+void convolve_in_tiles(const Queue& queue, const ConvolveProblem& problem, TileKernels kernels) {
   const Taps& taps = *problem.taps;
-  const Pass pass{problem.image, problem.output, taps.device,         0, taps.rows, taps.columns, taps.above,
-                  taps.left,     problem.border, problem.border_value};
-  const Kernel kernel = kernel_of(queue.device(), taps.separable, pass.is_f64());
+  const Pass pass{problem.image,  problem.output,      &taps,      0,
+                  taps.rows,      taps.columns,        taps.above, taps.left,
+                  problem.border, problem.border_value};
   if (!taps.separable) {
-    launch(queue, kernel, pass, dense_tiling(pass, kernel));
-  } else if (const std::optional<Tiling> tiling = separable_tiling(pass, kernel)) {
-    launch(queue, kernel, pass, *tiling);
+    launch_dense(queue, kernels, pass);
+    return;
+  }
+  const Kernel kernel = kernels.get(queue.device(), TileKernel::separable, pass.is_f64());
+  if (const std::optional<Tiling> tiling = separable_tiling(pass, kernel)) {
+    launch(queue, kernel, pass, *tiling, taps.device);
   } else {
-    launch_two_passes(queue, kernel_of(queue.device(), false, pass.is_f64()), pass, taps);
+    launch_two_passes(queue, kernels, pass);
   }
 }
 

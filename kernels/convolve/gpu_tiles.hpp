@@ -5,9 +5,19 @@
 
 namespace troika::kernels {
 
-/// Gives convolve_separable or convolve_dense, for sums of f64 or of f32.
-using TileKernel = Kernel (*)(const Device& device, bool separable, bool f64);
+enum class TileKernel {
+  dense,      ///< dense.h, for a filter whose time goes to arithmetic.
+  small,      ///< dense.h in f32, for a filter whose time goes to memory.
+  unrolled,   ///< unrolled.cu, in f32.
+  separable,  ///< separable.h.
+};
 
-void convolve_in_tiles(const Queue& queue, const ConvolveProblem& problem, TileKernel kernel_of);
+/// A backend's kernels. It has either `unrolled` or `small`.
+struct TileKernels {
+  Kernel (*get)(const Device& device, TileKernel kernel, bool f64);
+  bool has_unrolled;
+};
+
+void convolve_in_tiles(const Queue& queue, const ConvolveProblem& problem, TileKernels kernels);
 
 }  // namespace troika::kernels

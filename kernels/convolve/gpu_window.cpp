@@ -16,7 +16,7 @@ constexpr std::int64_t max_batch = 65535;  // What a grid's second axis holds.
 // A band of u8 is tall, since it computes a few rows more than it writes, unless that would leave the GPU
 // idle.
 constexpr std::int64_t min_band_rows = 4;
-const std::int64_t max_band_rows = std::getenv("CG_BAND") ? std::atoi(std::getenv("CG_BAND")) : 48;
+constexpr std::int64_t max_band_rows = 96;
 constexpr std::int64_t bands_per_unit = 24;
 
 bool has_aligned_packed_rows(const Array& array) {
@@ -61,7 +61,9 @@ bool suits_window(const ConvolveProblem& problem) {
   const std::int64_t side = problem.taps->rows;
   const Shape& shape = problem.image.shape();
   const std::int64_t channels = shape[3];
-  const bool floats = problem.image.type() == Type::f32 && channels == 1 && side <= window_max_side;
+  // In f32, the kernels for any filter are faster below these sides, and at the largest if it is separable.
+  const bool floats = problem.image.type() == Type::f32 && channels == 1 && side >= window_min_side &&
+                      (problem.taps->separable ? side < window_max_side : side <= window_max_side);
   const bool bytes = problem.output.type() == Type::u8 && (channels == 1 || channels == 3 || channels == 4) &&
                      side <= bytes_max_side && has_byte_border(problem);
   // A thread's window must not reach further out than a BorderFold does, nor overflow one.

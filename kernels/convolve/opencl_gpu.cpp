@@ -18,10 +18,13 @@ Kernel window_kernel(const Device& device, const ConvolveProblem& problem) {
                        {side, {"CHANNELS", problem.image.shape()[3]}});
 }
 
-Kernel tile_kernel(const Device& device, bool separable, bool f64) {
-  return opencl_kernel(device,
-                       separable ? embedded::convolve_separable_gpu_cl : embedded::convolve_dense_gpu_cl,
-                       separable ? "convolve_separable" : "convolve_dense", {{"F64", f64 ? 1 : 0}});
+Kernel tile_kernel(const Device& device, TileKernel kernel, bool f64) {
+  const Define type{"F64", f64 ? 1 : 0};
+  if (kernel == TileKernel::separable) {
+    return opencl_kernel(device, embedded::convolve_separable_gpu_cl, "convolve_separable", {type});
+  }
+  return opencl_kernel(device, embedded::convolve_dense_gpu_cl, "convolve_dense",
+                       {type, {"SMALL_FILTER", kernel == TileKernel::small ? 1 : 0}});
 }
 
 }  // namespace
@@ -30,7 +33,7 @@ void convolve_opencl_gpu(const Queue& queue, const ConvolveProblem& problem) {
   if (suits_window(problem)) {
     launch_window(queue, window_kernel(queue.device(), problem), problem);
   } else {
-    convolve_in_tiles(queue, problem, tile_kernel);
+    convolve_in_tiles(queue, problem, {tile_kernel, false});
   }
 }
 

@@ -185,23 +185,26 @@ INLINE void apply_quad(Real* sums, const Real* window, SHARED const Real* taps, 
   for (int i = 0; i < 4; ++i) {
     if (i < 3 && i < padding) continue;
 #pragma unroll
-    for (int k = 0; k < strip; ++k) sums[k] = fma(weights[i], window[k + i], sums[k]);
+    for (int k = strip - 1; k >= 0; --k) sums[k] = fma(weights[i], window[k + i], sums[k]);
   }
 }
 
 // sums[k] += taps[i] * line[(k + i - padding) * pitch] for each i from `padding` up to `count`, or up to
-// `strip` if that is less. The window slides in registers: one more pixel serves a whole strip of FMAs.
+// `strip` if that is less. The window slides in registers: one more pixel serves a whole strip of FMAs. It is
+// read four pixels ahead, and so up to four past the last that is used.
 INLINE void slide(Real* sums, SHARED const Real* line, int pitch, SHARED const Real* taps, int padding,
                   int count) {
   Real window[2 * strip];
   const int start = -padding * pitch;
 #pragma unroll
-  for (int k = 0; k < strip - 1; ++k) window[k] = k < 3 && k < padding ? 0 : line[start + k * pitch];
+  for (int k = 0; k < strip + 3; ++k) window[k] = k < 3 && k < padding ? 0 : line[start + k * pitch];
 #pragma unroll
   for (int i = 0; i < strip; i += 4) {
     if (i > 0 && i >= count) break;
 #pragma unroll
-    for (int k = strip - 1 + i; k < strip + 3 + i; ++k) window[k] = line[start + k * pitch];
+    for (int k = strip + 3 + i; k < strip + 7 + i; ++k) {
+      if (k < 2 * strip) window[k] = line[start + k * pitch];
+    }
     apply_quad(sums, window + i, taps + i, i == 0 ? padding : 0);
   }
 }

@@ -13,9 +13,17 @@ enum {
   dense_halo = 32,
   dense_pitch = dense_threads + dense_halo,
 
+  argument_taps = 31 * 31,
+
   separable_max_threads = 256,
   // Between the columns of a separable tile. The 16 spare bytes put neighbours on different banks.
   separable_pitch_bytes = strip_bytes + 16,
+};
+
+// All the taps of a dense filter, column after column. With a TileJob it fills the 4 KiB of a launch's
+// arguments.
+struct TapsArgument {
+  float taps[argument_taps];
 };
 
 // Everything counts bytes. The size of an element tells its type: u8, u16, or that of the sums.

@@ -9,11 +9,11 @@ extern __shared__ __align__(16) int64_t shared_memory[];
 extern "C" __global__ void __launch_bounds__(dense_threads, 4)
     TYPED(convolve_dense)(const TileJob job, const Real border_value, const Real* __restrict__ taps,
                           const uint8_t* __restrict__ image, uint8_t* __restrict__ output) {
-  convolve_dense_tile(&job, border_value, taps, image, output, shared_memory, blockIdx.x, threadIdx.x);
+  convolve_dense_tile(&job, short_batch, border_value, taps, image, output, shared_memory, blockIdx.x,
+                      threadIdx.x);
 }
 
-// The bound is above any block's size, to leave registers for five blocks of 128 threads.
-extern "C" __global__ void __launch_bounds__(5 * 128, 1)
+extern "C" __global__ void __launch_bounds__(separable_max_threads, 2)
     TYPED(convolve_separable)(const TileJob job, const Real border_value, const Real* __restrict__ taps,
                               const uint8_t* __restrict__ image, uint8_t* __restrict__ output) {
   convolve_separable_tile(&job, border_value, taps, image, output, shared_memory, blockIdx.x, threadIdx.x,

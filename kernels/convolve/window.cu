@@ -112,7 +112,6 @@ __device__ void convolve_window(const WindowJob& job, const Window& window, cons
     convolve_window<SIDE>(job, window, image, output);                                                  \
   }
 
-WINDOW_KERNEL(3)
 WINDOW_KERNEL(5)
 WINDOW_KERNEL(7)
 WINDOW_KERNEL(9)

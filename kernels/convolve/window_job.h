@@ -10,6 +10,7 @@ enum {
   window_tile_rows = 32,
   window_tile_columns = 128,
   window_rows = 8,
+  window_min_side = 5,
   window_max_side = 9,
   window_threads = window_tile_rows / window_rows * (window_tile_columns / 4),
 
