@@ -24,8 +24,11 @@ ImageLayout layout_of(const Array& image) {
           static_cast<std::int64_t>(size_of(image.type()))};
 }
 
-/// Streaming pays for a large output, if it writes whole cache lines.
-bool should_stream(const Array& output) {
+/// Streaming pays for a large output, if it writes whole cache lines. A separable filter's second pass stores
+/// in bursts that are too dense for it.
+bool should_stream(const ConvolveProblem& problem) {
+  if (problem.taps->separable) return false;
+  const Array& output = problem.output;
   const auto line = static_cast<std::int64_t>(cache_line_bytes / size_of(output.type()));
   return output.size_bytes() >= min_streamed_bytes && starts_aligned(output, cache_line_bytes) &&
          output.strides()[1] % line == 0 && (output.shape()[0] == 1 || output.strides()[0] % line == 0);
@@ -129,7 +132,7 @@ void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const
                             .raw_pitch = static_cast<std::int32_t>(cut.raw_pitch()),
                             .held_offset = static_cast<std::int32_t>(cut.held_offset()),
                             .border = static_cast<std::int32_t>(problem.border),
-                            .stream = should_stream(problem.output)};
+                            .stream = should_stream(problem)};
   const Launch launch{.grid = {std::min(bands.bands, max_blocks)},
                       .shared_bytes = static_cast<std::size_t>(cut.size() * cut.sum_bytes)};
   const auto launch_with = [&](auto border_value) {
