@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/reduce/cpu_bytes-inl.hpp"
 #include "kernels/reduce/cpu_states-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -35,7 +36,17 @@ struct Planes {
   }
 };
 
+/// Stores a vector of states, of which only the tile's lanes count.
+template <typename Fold>
+HWY_INLINE void store_lanes(const Planes<typename Fold::State>& planes, typename Fold::State state,
+                            const Tile& tile, int group, int lane) {
+  constexpr Tag<typename Fold::State::Lane> tag;
+  if (tile.lanes < group_lanes) state = Fold::keep(hn::FirstN(tag, HWY_MAX(tile.lanes - lane, 0)), state);
+  planes.store(state, group * group_lanes + lane);
+}
+
 // Tiles come by value, so that the compiler knows that no store changes them.
+// NOLINTBEGIN(performance-unnecessary-value-param)
 template <typename Fold, bool is_dot = false>
 HWY_NOINLINE void fold_as(const FoldJob& job, Tile tile, char* states) {
   using T = typename Fold::State::Lane;
@@ -46,48 +57,89 @@ HWY_NOINLINE void fold_as(const FoldJob& job, Tile tile, char* states) {
 #pragma GCC unroll 1
     for (int lane = 0; lane < group_lanes; lane += lanes<T>) {
       const int offset = lane * Fold::value_bytes;
-      auto state = Fold::fold(job, {a + offset, tile.a.row, tile.rows}, {b + offset, tile.b.row, tile.rows});
-      if (tile.lanes < group_lanes)
-        state = Fold::keep(hn::FirstN(Tag<T>{}, HWY_MAX(tile.lanes - lane, 0)), state);
-      planes.store(state, group * group_lanes + lane);
+      const auto state =
+          Fold::fold(job, {a + offset, tile.a.row, tile.rows}, {b + offset, tile.b.row, tile.rows});
+      store_lanes<Fold>(planes, state, tile, group, lane);
     }
   }
 }
 
-/// Lanes that repeat a value give it a later index, so they never win.
-template <typename T>
-HWY_NOINLINE void fold_indices(const FoldJob& job, Tile tile, char* states) {
-  using Key = hwy::MakeSigned<T>;
+template <typename Fold>
+HWY_NOINLINE void fold_bytes_as(const FoldJob& job, Tile tile, char* states) {
+  const Planes<typename Fold::State> planes{job, states};
+  for (int group = 0; group < tile.groups; ++group) {
+    const char* const a = start_group(&tile.a, group);
+    ByteSummary summary;
+    summarise(job, tile, a, job.fold == fold_dot ? start_group(&tile.b, group) : a, summary);
+#pragma GCC unroll 1
+    for (int lane = 0; lane < group_lanes; lane += lanes<typename Fold::State::Lane>) {
+      store_lanes<Fold>(planes, from_summary<Fold>(job, summary, a, tile.rows, lane), tile, group, lane);
+    }
+  }
+}
+
+/// Stores the states of a group from each lane's key and row. Lanes that repeat a value give it a later
+/// index, so they never win.
+template <typename Key>
+HWY_INLINE void store_indices(const FoldJob& job, const Tile& tile, int group, const Key* keys,
+                              const Key* rows, char* states) {
   using Wide = std::int64_t;
   const auto widened = [](const Key* from) HWY_ATTR {
-    if constexpr (sizeof(Key) == sizeof(Wide)) {
+    if constexpr (std::is_same_v<Key, Wide>) {
       return hn::Load(Tag<Wide>{}, from);
     } else {
       return load_widened<Wide>(from);
     }
   };
   const Planes<Index::State> planes{job, states};
-  const Vector<Wide> row_step = splat(job.row.result);
-  const Vector<Wide> lane_steps = product<Wide>(hn::Iota(Tag<Wide>{}, 0), splat(job.lane.result));
+  const Vector<Wide> vector_step = splat(lanes<Wide> * job.lane.result);
+  Vector<Wide> first = hn::Add(splat(tile.index + group * job.group.result),
+                               product<Wide>(hn::Iota(Tag<Wide>{}, 0), splat(job.lane.result)));
+#pragma GCC unroll 1
+  for (int lane = 0; lane < group_lanes; lane += lanes<Wide>, first = hn::Add(first, vector_step)) {
+    const Vector<Wide> index = hn::Add(first, product<Wide>(widened(rows + lane), splat(tile.row_index)));
+    planes.store({{widened(keys + lane), index}}, group * group_lanes + lane);
+  }
+}
+
+template <typename T>
+HWY_NOINLINE void fold_indices(const FoldJob& job, Tile tile, char* states) {
+  using Key = hwy::MakeSigned<T>;
+  constexpr Tag<Key> tag;
+  constexpr std::int64_t least = std::numeric_limits<Key>::min();
+  Vector<Key> best =
+      splat(static_cast<Key>(tile.best_key != nullptr ? HWY_MAX(*tile.best_key, least) : least));
   for (int group = 0; group < tile.groups; ++group) {
     const char* const a = start_group(&tile.a, group);
     HWY_ALIGN Key keys[group_lanes];
     HWY_ALIGN Key rows[group_lanes];
 #pragma GCC unroll 1
     for (int lane = 0; lane < group_lanes; lane += lanes<T>) {
-      const States<Key, 2> found = Index::find(job, Rows<T>{a + lane * sizeof(T), tile.a.row, tile.rows});
-      hn::Store(found.part[0], Tag<Key>{}, keys + lane);
-      hn::Store(found.part[1], Tag<Key>{}, rows + lane);
+      const Rows<T> values{a + lane * sizeof(T), tile.a.row, tile.rows};
+      const Vector<T> greatest = Extreme<T>::fold(job, values, values).part[0];
+      const Vector<Key> key = Index::key_of<T>(greatest);
+      Vector<Key> row = hn::Zero(tag);
+      if (!hn::AllTrue(tag, hn::Lt(key, best))) {
+        row = Index::first_row(values, hn::Xor(greatest, with_bits<T>(job.reversal)));
+        if (tile.best_key != nullptr) best = hn::Max(best, hn::MaxOfLanes(tag, key));
+      }
+      hn::Store(key, tag, keys + lane);
+      hn::Store(row, tag, rows + lane);
     }
-#pragma GCC unroll 1
-    for (int lane = 0; lane < group_lanes; lane += lanes<Wide>) {
-      const Vector<Wide> first =
-          hn::Add(splat(tile.index + group * job.group.result + lane * job.lane.result), lane_steps);
-      planes.store({{widened(keys + lane), hn::Add(first, product<Wide>(widened(rows + lane), row_step))}},
-                   group * group_lanes + lane);
-    }
+    store_indices(job, tile, group, keys, rows, states);
+  }
+  if (tile.best_key != nullptr) *tile.best_key = hn::GetLane(best);
+}
+
+HWY_NOINLINE void fold_byte_indices(const FoldJob& job, Tile tile, char* states) {
+  for (int group = 0; group < tile.groups; ++group) {
+    const char* const a = start_group(&tile.a, group);
+    ByteSummary summary;
+    summarise(job, tile, a, a, summary);
+    store_indices(job, tile, group, summary.value, summary.row, states);
   }
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 /// Merges `others` into `states`, or without them each state's neighbour into it.
 template <typename Fold>
@@ -122,7 +174,22 @@ HWY_NOINLINE void merge_as(const FoldJob& job, char* states, const char* others,
 }
 
 template <typename T>
+void fold_bytes_in(const FoldJob& job, const Tile& tile, char* states) {
+  if constexpr (std::is_floating_point_v<T>) {
+    if (job.fold == fold_variance) return fold_bytes_as<Variance<T>>(job, tile, states);
+    if (job.fold == fold_norm) return fold_bytes_as<Norm<T>>(job, tile, states);
+  }
+  switch (job.fold) {
+    case fold_sum: return fold_bytes_as<Sum<T>>(job, tile, states);
+    case fold_dot: return fold_bytes_as<Dot<std::int64_t>>(job, tile, states);
+    case fold_extreme: return fold_bytes_as<Extreme<float>>(job, tile, states);
+    default: return fold_byte_indices(job, tile, states);
+  }
+}
+
+template <typename T>
 void fold_in(const FoldJob& job, const Tile& tile, char* states) {
+  if (static_cast<Type>(job.input_type) == Type::u8) return fold_bytes_in<T>(job, tile, states);
   if constexpr (std::is_floating_point_v<T>) {
     if (job.fold == fold_complex_sum) return fold_as<ComplexSum<T>>(job, tile, states);
     if (job.fold == fold_complex_dot) return fold_as<ComplexDot<T>, true>(job, tile, states);

@@ -11,7 +11,7 @@ enum {
   group_lanes = 16,
   group_rows = 16,  // At most.
   group_values = group_rows * group_lanes,
-  tile_groups = 16,  // In a tile of one long line.
+
   staged_rows = 64,  // Gathered or widened at a time.
   staging_bytes = staged_rows * group_lanes * 16,
   staging_areas = 4,  // Each operand has one to gather into and one to widen into.
@@ -32,19 +32,19 @@ enum Fold {
 
 // How a batch of lines is cut into groups.
 enum Walk {
-  walk_across,  // A lane for each line, and a row for each step along them.
-  walk_short,   // A group for each line.
-  walk_long     // One line, in consecutive groups.
+  walk_streams,  // The lines lie side by side in the lanes, or there is one. Rows are far apart along them.
+  walk_lines     // A group for each line, with its rows one after another.
 };
 
 struct FoldJob {
   // Places in the operands are in bytes here.
   struct ReduceLayout layout;
-  struct ReducePlace lane, row, group;  // Steps within a tile. Their `result` is the step of the index.
-  struct ReducePlace ahead;             // From a group to the one that is prefetched.
+  struct ReducePlace lane, group;  // Steps within a tile. Their `result` is the step of the index.
+  struct ReducePlace ahead;        // From a group to the one that is prefetched.
 
-  // A batch is up to `batch` neighbours along across[0]. A task takes a piece of each line in its batches.
-  int64_t batch, batches_per_run, batches, task_batches;
+  // Each run of lines along across[0] is cut into batches of up to `batch`. Their starts are `batch_step`
+  // lines apart, and their lines `line_step`. A task takes a piece of each line in its batches.
+  int64_t batch, batch_step, line_step, batches_per_run, batches, task_batches;
   int64_t piece_length, pieces;
   int64_t tasks;
   int64_t slices;  // Tasks that share their results. If several do, a second launch merges their states.
@@ -55,11 +55,10 @@ struct FoldJob {
   int64_t work_bytes;     // For one task: the staging areas, and then the stack.
 
   int32_t walk, fold;
-  int32_t tile_rows, abreast;  // For walk_across: rows in a tile, and steps along the lines in each row.
+  int32_t tile_rows, abreast;  // For walk_streams: rows in a tile, and steps along the lines in each row.
   int32_t input_type, lane_type, output_type;  // Each a troika::Type. Lanes are f32, f64 or i64.
   int32_t input_bytes;
-  int32_t widened_bytes;  // Of a value, or 0 if the input needs no widening.
-  int32_t folds_bytes;    // Whether widening also folds each group of u8 to one row.
+  int32_t widened_bytes;  // Of a value, or 0 if the input is folded as it is.
   int32_t conjugate;
   int32_t state_bytes, planes, plane_bytes, levels;
   int32_t merges_slices;  // Whether this is the second launch.
@@ -72,11 +71,15 @@ struct Source {
   // Each group prefetches `fetches` runs of `fetch_bytes`, `fetch_step` apart, from `ahead` past its start.
   int64_t ahead, fetch_step;
   int fetches, fetch_bytes;
+  int sharing;  // Groups whose numbers differ only in these bits share cache lines, so only the first
+                // fetches.
 };
 
 struct Tile {
   struct Source a, b;
-  int64_t index;  // Of the first value.
+  int64_t index, row_index;  // Of the first value, and its step from row to row.
+  // For fold_index, if the task has one result: the greatest key so far. Lesser ones need no true index.
+  int64_t* best_key;
   int groups, rows;
   int lanes;  // Of each group. The others repeat the last of these, and must not count.
 };
@@ -89,6 +92,7 @@ PORTABLE_FUNCTION bool has_two_operands(const struct FoldJob* job) {
 // of the memory, so this also asks for a later one.
 PORTABLE_FUNCTION ARRAY_MEMORY const char* start_group(const struct Source* source, int group) {
   ARRAY_MEMORY const char* const start = source->first + group * source->group;
+  if ((group & source->sharing) != 0) return start;
   for (int offset = 0; offset < source->fetch_bytes; offset += cache_line_bytes) {
     ARRAY_MEMORY const char* later = start + source->ahead + offset;
     for (int i = 0; i < source->fetches; ++i, later += source->fetch_step) {

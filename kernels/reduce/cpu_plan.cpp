@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <numeric>
 #include <span>
 
 #include "kernels/common/arithmetic.hpp"
@@ -10,25 +11,26 @@
 namespace troika::kernels::folding {
 namespace {
 
-/// A line this long repays merging its lanes on its own.
-constexpr std::int64_t long_line = 2048;
-/// Short lines are taken together up to this many values,
-constexpr std::int64_t short_batch_values = 8192;
-/// but their states should stay in the first-level cache.
-constexpr std::int64_t max_short_batch = 32;
-/// Lines that lie side by side are taken in strips this wide, which the hardware's prefetchers can follow.
-constexpr std::int64_t strip_bytes = 8192;
-/// Rows that are far apart may all fall in one set of a cache, which has no more ways than this.
-constexpr int distant_rows = 8;
-/// Fewer lines side by side than this are widened to it, if their steps adjoin.
+/// A line this long is cut into streams of its own.
+constexpr std::int64_t long_line = 16384;
+/// What a core reads fastest. It is also how many ways a cache may have, for rows that fall in one set.
+constexpr int best_streams = 8;
+/// Lines of a group or less are taken this many at a time, as one stream.
+constexpr std::int64_t short_batch = 32;
+/// Lines that lie side by side are taken in strips, which are wide to keep the streams long.
+constexpr std::int64_t max_strip_bytes = 32768;
+constexpr std::int64_t min_strip = 512;
+/// Where there are fewer lines side by side, a row takes several steps along them to come near this width.
 constexpr std::int64_t narrow_strip = 256;
-constexpr std::int64_t prefetch_bytes = 8192;
+/// Shared among the streams.
+constexpr std::int64_t prefetch_bytes = 4096;
 
 /// A task is at least this many values, if there are as many.
 constexpr std::int64_t min_task_values = 65536;
 /// Lines are cut into pieces until there are this many tasks, or this many states to keep between launches.
-constexpr std::int64_t enough_tasks = 1024;
-constexpr std::int64_t max_kept_states = 1 << 17;
+constexpr std::int64_t enough_tasks = 256;
+constexpr std::int64_t max_kept_states = 1 << 19;
+constexpr std::int64_t min_piece = 256;
 
 ReducePlace operator*(std::int64_t count, const ReducePlace& step) {
   return {count * step.input, count * step.other, count * step.result};
@@ -66,8 +68,7 @@ void choose_arithmetic(const ReduceProblem& problem, FoldJob& job) {
   job.output_type = static_cast<std::int32_t>(problem.output.type());
   job.input_bytes = static_cast<std::int32_t>(size_of(input));
   const bool is_wide = input == lanes || is_complex(input) || (input == Type::u64 && lanes == Type::i64);
-  job.widened_bytes = is_wide ? 0 : lane_bytes;
-  job.folds_bytes = input == Type::u8 && (fold == fold_sum || fold == fold_extreme);
+  job.widened_bytes = is_wide || input == Type::u8 ? 0 : lane_bytes;
   job.conjugate = problem.conjugate;
   job.divisor = problem.op == ReduceOp::mean || problem.op == ReduceOp::variance ? problem.divisor : 1;
   job.state_bytes = fold == fold_index ? 8 : lane_bytes;
@@ -94,91 +95,114 @@ bool steps_adjoin(const ReduceLayout& layout) {
   return layout.joined == 0 && layout.along.step.input == run.input && layout.along.step.other == run.other;
 }
 
-/// Lanes go where memory is adjacent, unless too few values lie there to fill them. That may reorder the
-/// axes.
-Walk choose_walk(ReduceLayout& layout) {
+/// Whether lanes lie across the lines. They go where memory is adjacent, unless too few values lie there to
+/// fill them. That may reorder the axes.
+bool orient(ReduceLayout& layout) {
+  if (layout.lines == 1) return false;
   ReduceAxis& nearest = layout.across[0];
-  const Walk along = layout.along.extent >= long_line || layout.lines == 1 ? walk_long : walk_short;
-  if (layout.lines == 1) return along;
   if (distance(nearest) < distance(layout.along)) {
-    if (nearest.extent >= group_lanes) return walk_across;
-    if (steps_adjoin(layout) && layout.along.extent * nearest.extent >= narrow_strip) return walk_across;
+    if (nearest.extent >= group_lanes) return true;
+    if (steps_adjoin(layout) && layout.along.extent * nearest.extent >= narrow_strip) return true;
     if (layout.joined != 0) {  // As in the RGB of RGBA: a lane for each pixel, and a row for each channel.
       std::swap(layout.along, nearest);
       layout.lines = layout.lines / layout.along.extent * nearest.extent;
-      return walk_across;
+      return true;
     }
   }
-  if (layout.along.extent >= group_lanes) return along;
+  if (layout.along.extent >= group_lanes) return false;
   if (nearest.extent < group_lanes) {
     const std::span across{layout.across, static_cast<std::size_t>(layout.across_rank)};
     std::swap(nearest, *std::ranges::max_element(across, {}, &ReduceAxis::extent));
   }
-  return walk_across;
+  return true;
 }
 
-/// Sets the batch and the steps within a tile, and returns the most states that a tile has.
-std::int64_t shape_tiles(FoldJob& job) {
-  ReduceAxis& along = job.layout.along;
+/// The step from a line to the next in its run, with that of the index.
+ReducePlace next_line(const ReduceLayout& layout) {
+  const ReducePlace& step = layout.across[0].step;
+  return {step.input, step.other, layout.joined != 0 ? step.result : 0};
+}
+
+/// How many pieces a line may be cut into.
+std::int64_t most_pieces(const ReduceLayout& layout) {
+  const std::int64_t results = layout.joined != 0 ? 1 : layout.lines;
+  return std::max<std::int64_t>(
+      std::min(divide_up(layout.along.extent, min_piece), max_kept_states / results), 1);
+}
+
+/// Sets the lanes and the batch of lines that lie side by side.
+void shape_strips(FoldJob& job) {
   const std::int64_t run_lines = job.layout.across[0].extent;
-  ReducePlace next_line = job.layout.across[0].step;
-  if (job.layout.joined == 0) next_line.result = 0;
-  const std::int64_t ahead_values = prefetch_bytes / job.input_bytes;
-  job.abreast = 1;
-  job.index_divisor = 1;
+  // Strips narrow where there would be few tasks, or where states are as many as values and should stay in
+  // the first-level cache.
+  const std::int64_t shared_out = job.layout.along.extent <= group_rows
+                                      ? min_strip
+                                      : job.layout.lines * most_pieces(job.layout) / (enough_tasks / 4);
+  job.batch = std::min({run_lines, power_of_two_from(std::max(shared_out, min_strip)),
+                        max_strip_bytes / std::max(job.input_bytes, job.state_bytes)});
+  job.lane = next_line(job.layout);
+  if (run_lines >= narrow_strip || !steps_adjoin(job.layout)) return;
+  // A row is then whole groups. Its lanes count through the lines and then along them, and so does the index.
+  job.abreast =
+      static_cast<std::int32_t>(std::max(power_of_two_from(narrow_strip / run_lines),
+                                         group_lanes / std::gcd(run_lines, std::int64_t{group_lanes})));
+  job.index_divisor = run_lines;
+  job.lane.result = job.layout.along.step.result;
+  job.layout.along.step.result *= run_lines;
+}
 
-  if (job.walk != walk_across) {
-    job.lane = along.step;
-    job.row = group_lanes * along.step;
-    if (job.walk == walk_long) {
-      job.batch = 1;
-      job.group = group_values * along.step;
-      job.ahead = ahead_values * along.step;
-      return tile_groups * group_lanes;
-    }
-    job.batch = std::min({run_lines, short_batch_values / along.extent, max_short_batch});
-    job.group = next_line;
-    job.ahead = divide_up(ahead_values, along.extent) * next_line;
-    return job.batch * group_lanes;
-  }
-
-  job.batch = std::min(run_lines, strip_bytes / std::max(job.input_bytes, job.state_bytes));
-  job.lane = next_line;
-  if (run_lines < narrow_strip && steps_adjoin(job.layout)) {
-    // A row is then whole groups. Its lanes count through the lines and then along them, and so does the
-    // index.
-    job.abreast = static_cast<std::int32_t>(std::max<std::int64_t>(
-        power_of_two_from(narrow_strip / run_lines),
-        group_lanes >> std::min(std::countr_zero(static_cast<std::uint64_t>(run_lines)), 4)));
-    job.index_divisor = run_lines;
-    job.lane.result = along.step.result;
-    along.step.result *= run_lines;
-  }
-  job.group = group_lanes * job.lane;
-  job.row = job.abreast * along.step;
-  job.tile_rows =
-      std::abs(job.row.input) * group_rows <= strip_bytes * distant_rows / 2 ? group_rows : distant_rows;
-  const std::int64_t width = job.batch * job.abreast;
-  if (along.extent <= job.tile_rows || width * job.input_bytes > strip_bytes / 2) {
-    job.ahead = ahead_values / std::min<std::int64_t>(along.extent, job.tile_rows) * job.lane;
+void shape_lines(FoldJob& job) {
+  const ReduceAxis& along = job.layout.along;
+  const std::int64_t run_lines = job.layout.across[0].extent;
+  job.walk = walk_lines;
+  if (along.extent <= group_values) {
+    job.batch = job.batch_step = std::min(run_lines, short_batch);
+    job.batches_per_run = divide_up(run_lines, job.batch);
+    job.ahead = divide_up(prefetch_bytes, along.extent * job.input_bytes) * next_line(job.layout);
   } else {
-    job.ahead = job.tile_rows * job.row;
+    job.batch = std::min<std::int64_t>(run_lines, best_streams);
+    // An odd distance spreads the lines over the sets of the caches.
+    job.batches_per_run = job.line_step = divide_up(run_lines, job.batch) | 1;
+    job.ahead = group_values * along.step;
   }
-  return width;
+  job.group = job.line_step * next_line(job.layout);
+}
+
+void shape_streams(FoldJob& job) {
+  job.walk = walk_streams;
+  job.batch_step = job.batch;
+  job.batches_per_run = divide_up(job.layout.across[0].extent, job.batch);
+  // More rows mean fewer states to merge, which counts for more where arithmetic binds. But rows that are
+  // whole pages apart all fall in one set of a cache.
+  const bool memory_binds = job.input_bytes >= 4 && job.widened_bytes == 0 && job.fold <= fold_extreme;
+  const bool rows_collide = job.abreast == 1 && job.layout.along.step.input % 2048 == 0;
+  const bool one_tile = job.layout.along.extent <= group_rows;
+  job.tile_rows = !one_tile && (memory_binds || rows_collide) ? best_streams : group_rows;
+  job.group = group_lanes * job.lane;
+  job.ahead = prefetch_bytes / job.tile_rows / job.input_bytes * job.lane;
+}
+
+void shape_tiles(FoldJob& job) {
+  if (orient(job.layout)) {
+    shape_strips(job);
+    return shape_streams(job);
+  }
+  job.lane = job.layout.along.step;
+  if (job.layout.along.extent < long_line && job.layout.lines > 1) return shape_lines(job);
+  job.abreast = narrow_strip;
+  shape_streams(job);
 }
 
 void share_out(FoldJob& job) {
   const ReduceLayout& layout = job.layout;
   const std::int64_t length = layout.along.extent;
-  job.batches_per_run = divide_up(layout.across[0].extent, job.batch);
+
   job.batches = layout.lines / layout.across[0].extent * job.batches_per_run;
 
-  const std::int64_t results = layout.joined != 0 ? 1 : layout.lines;
-  const std::int64_t wanted_pieces =
-      std::max<std::int64_t>(std::min(enough_tasks / job.batches, max_kept_states / results), 1);
+  const std::int64_t wanted_pieces = std::min(divide_up(enough_tasks, job.batches), most_pieces(layout));
   // Powers of two keep the tree over the pieces balanced, and leave only the last with a ragged end.
-  job.piece_length = power_of_two_from(
-      std::max({divide_up(length, wanted_pieces), min_task_values / job.batch, std::int64_t{group_values}}));
+  job.piece_length =
+      power_of_two_from(std::max({divide_up(length, wanted_pieces), min_task_values / job.batch, min_piece}));
   job.pieces = divide_up(length, job.piece_length);
   job.task_batches = 1;
   if (layout.joined != 0) {
@@ -193,6 +217,7 @@ void share_out(FoldJob& job) {
 
 FoldJob plan(const ReduceProblem& problem) {
   FoldJob job{};
+  job.batch = job.batch_step = job.line_step = job.index_divisor = job.abreast = 1;
   choose_arithmetic(problem, job);
   job.layout = problem.layout;
   const auto to_bytes = [&](ReducePlace& place) {
@@ -203,15 +228,15 @@ FoldJob plan(const ReduceProblem& problem) {
   to_bytes(job.layout.along.step);
   for (ReduceAxis& axis : job.layout.across) to_bytes(axis.step);
 
-  job.walk = choose_walk(job.layout);
-  const std::int64_t states = shape_tiles(job);
+  shape_tiles(job);
   share_out(job);
 
+  const std::int64_t states = job.batch * (job.walk == walk_lines ? group_lanes : job.abreast);
   // The margin takes vectors that run past the end, and keeps the planes in different sets of the cache.
   job.plane_bytes =
       static_cast<std::int32_t>((round_up(states, group_lanes) + 2 * group_lanes) * job.state_bytes);
-  // Every tile of a piece but the last three takes at least distant_rows steps.
-  const std::int64_t tiles = std::min(job.piece_length, job.layout.along.extent) / distant_rows + 3;
+  // All but the last few tiles of a piece take at least a step for each of their rows.
+  const std::int64_t tiles = std::min(job.piece_length, job.layout.along.extent) / best_streams + 8;
   const auto pushes = static_cast<std::uint64_t>(std::max(job.task_batches * tiles, job.slices));
   job.levels = static_cast<std::int32_t>(std::bit_width(pushes)) + 1;
   job.work_bytes = round_up(staging_areas * staging_bytes + job.levels * job.planes * job.plane_bytes, 128);

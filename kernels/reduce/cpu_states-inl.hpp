@@ -184,37 +184,35 @@ struct Extreme {
 struct Index {
   using State = States<std::int64_t, 2>;
 
-  /// The key of each lane's extreme, and the first row that holds it.
   template <typename T, typename Key = hwy::MakeSigned<T>>
-  static HWY_INLINE States<Key, 2> find(const FoldJob& job, Rows<T> a) {
-    constexpr Tag<Key> keys;
-    const Vector<T> greatest = Extreme<T>::fold(job, a, a).part[0];
-    const auto first_row_that = [&](const auto& matches) HWY_ATTR {
-      Vector<Key> first = hn::Zero(keys);
-      Mask<Key> missing = hn::Eq(first, first);
-#pragma GCC unroll 2
-      for (int row = 0; row < a.count - 1; ++row) {
-        missing = hn::AndNot(hn::RebindMask(keys, matches(a[row])), missing);
-        first = hn::Sub(first, hn::VecFromMask(keys, missing));
-      }
-      return first;
-    };
-    const Vector<T> wanted = hn::Xor(greatest, with_bits<T>(job.reversal));
-    Vector<Key> first = first_row_that([&](Vector<T> x) HWY_ATTR { return hn::Eq(x, wanted); });
+  static HWY_INLINE Vector<Key> key_of(Vector<T> value) {
     if constexpr (std::is_floating_point_v<T>) {
       // Sign and magnitude become two's complement, in which the zeros are equal. NaN goes above them all.
-      const Vector<Key> magnitude = hn::BitCast(keys, hn::Abs(greatest));
-      const Vector<Key> sign = hn::BroadcastSignBit(hn::BitCast(keys, greatest));
-      Vector<Key> key = hn::Sub(hn::Xor(magnitude, sign), sign);
-      if (const Mask<Key> nans = hn::RebindMask(keys, hn::IsNaN(greatest)); !hn::AllFalse(keys, nans)) {
-        key = hn::IfThenElse(nans, splat(std::numeric_limits<Key>::max()), key);
-        first =
-            hn::IfThenElse(nans, first_row_that([](Vector<T> x) HWY_ATTR { return hn::IsNaN(x); }), first);
-      }
-      return {{key, first}};
+      constexpr Tag<Key> keys;
+      const Vector<Key> sign = hn::BroadcastSignBit(hn::BitCast(keys, value));
+      const Vector<Key> key = hn::Sub(hn::Xor(hn::BitCast(keys, hn::Abs(value)), sign), sign);
+      return hn::IfThenElse(hn::RebindMask(keys, hn::IsNaN(value)), splat(std::numeric_limits<Key>::max()),
+                            key);
     } else {
-      return {{greatest, first}};
+      return value;
     }
+  }
+
+  /// In each lane, the first row that holds `wanted`, which one does.
+  template <typename T, typename Key = hwy::MakeSigned<T>>
+  static HWY_INLINE Vector<Key> first_row(Rows<T> a, Vector<T> wanted) {
+    constexpr Tag<Key> keys;
+    Vector<Key> first = hn::Zero(keys);
+    Mask<Key> missing = hn::Eq(first, first);
+#pragma GCC unroll 2
+    for (int row = 0; row < a.count - 1; ++row) {
+      Mask<T> found = hn::Eq(a[row], wanted);
+      // Only a lane that wants a NaN holds any.
+      if constexpr (std::is_floating_point_v<T>) found = hn::Or(found, hn::IsNaN(a[row]));
+      missing = hn::AndNot(hn::RebindMask(keys, found), missing);
+      first = hn::Sub(first, hn::VecFromMask(keys, missing));
+    }
+    return first;
   }
 
   static HWY_INLINE State merge(State a, State b) {

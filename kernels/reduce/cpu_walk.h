@@ -4,6 +4,10 @@
 // line if that is where memory is adjacent, and across lines otherwise. Lanes that are not adjacent are first
 // gathered, and narrow types widened, a few groups at a time in the first-level cache.
 //
+// A core reads about half as fast again from several distant streams as from one, because the hardware
+// prefetches each on its own. So a group's rows are taken from evenly spread places in the piece or, where
+// lines are too short for that, a batch's lines from evenly spread places in the array.
+//
 // The states of each tile go on a stack that carries like a binary counter, so tiles are merged in a balanced
 // tree. Last, the lanes that share a result are merged in a tree too. The order of operations depends on the
 // layout alone, not on threads, vector width or alignment, and its depth grows with the log of the count.
@@ -33,6 +37,8 @@ struct Task {
   ARRAY_MEMORY const char* input;
   ARRAY_MEMORY const char* other;
   ARRAY_MEMORY char* staging;
+  struct ReducePlace row;  // The step between the rows of the present tile.
+  int64_t best_key;
   int64_t pushes;
   int top;  // The first free level, where the next tile's states are written.
   struct Level stack[max_levels];
@@ -66,9 +72,10 @@ PORTABLE_FUNCTION void push(struct Task* task, int count) {
 
 PORTABLE_FUNCTION struct Source in_array(ARRAY_MEMORY const char* first, int64_t lane, int64_t row,
                                          int64_t group, int64_t ahead, int rows) {
-  struct Source source = {first, row, group, ahead, row, rows, 0};
+  struct Source source = {first, row, group, ahead, row, rows, 0, 0};
   if (lane <= 0 || lane > cache_line_bytes) return source;
   source.fetch_bytes = (int)lane * group_lanes;
+  if (group == source.fetch_bytes && lane <= 2) source.sharing = lane == 1 ? 3 : 1;
   if (row >= 0 && row <= source.fetch_bytes) {  // The rows adjoin or interleave, so a group is one run.
     source.fetches = ((rows - 1) * (int)row + source.fetch_bytes + cache_line_bytes - 1) / cache_line_bytes;
     source.fetch_step = cache_line_bytes;
@@ -78,8 +85,8 @@ PORTABLE_FUNCTION struct Source in_array(ARRAY_MEMORY const char* first, int64_t
 }
 
 PORTABLE_FUNCTION struct Source in_staging(ARRAY_MEMORY const char* first, int value_bytes, int rows) {
-  const struct Source source = {first, group_lanes * value_bytes, rows * group_lanes * value_bytes, 0, 0, 0,
-                                0};
+  const struct Source source = {
+      first, group_lanes * value_bytes, rows * group_lanes * value_bytes, 0, 0, 0, 0, 0};
   return source;
 }
 
@@ -119,7 +126,7 @@ OUT_OF_LINE void stage(const struct FoldJob* job, const struct Tile* tile, int64
   }
   if (job->widened_bytes != 0) {
     widen_groups(job, source, tile->groups, tile->rows, staging + staging_bytes);
-    *source = in_staging(staging + staging_bytes, job->widened_bytes, job->folds_bytes ? 1 : tile->rows);
+    *source = in_staging(staging + staging_bytes, job->widened_bytes, tile->rows);
   }
 }
 
@@ -135,49 +142,62 @@ OUT_OF_LINE void fold_tile(struct Task* task, struct ReducePlace place, int firs
   for (int group = first; group < first + groups; group += at_once) {
     const struct ReducePlace at = advanced(place, job->group, group);
     struct Tile tile;
+    tile.best_key = job->batch == 1 || job->layout.joined ? &task->best_key : 0;
     tile.index = at.result;
+    tile.row_index = task->row.result;
     tile.groups = (int)at_most(first + groups - group, at_once);
     tile.rows = rows;
     tile.lanes = lanes;
-    tile.a = in_array(task->input + at.input, job->lane.input, job->row.input, job->group.input,
+    tile.a = in_array(task->input + at.input, job->lane.input, task->row.input, job->group.input,
                       job->ahead.input, rows);
-    tile.b = in_array(task->other + at.other, job->lane.other, job->row.other, job->group.other,
+    tile.b = in_array(task->other + at.other, job->lane.other, task->row.other, job->group.other,
                       job->ahead.other, rows);
     if (is_staged) stage(job, &tile, job->lane.input, &tile.a, task->staging);
     if (is_staged && is_dot) stage(job, &tile, job->lane.other, &tile.b, task->staging + 2 * staging_bytes);
-    if (job->folds_bytes) tile.rows = 1;
+
     fold_groups(job, &tile, task->stack[task->top].states + group * group_lanes * job->state_bytes);
   }
 }
 
-// Pushes `length` values of each of `lines` lines, a tile at a time.
-PORTABLE_FUNCTION void fold_batch(struct Task* task, struct ReducePlace place, int lines, int64_t length) {
+PORTABLE_FUNCTION struct ReducePlace times(int64_t count, struct ReducePlace step) {
+  const struct ReducePlace origin = {0, 0, 0};
+  return advanced(origin, step, count);
+}
+
+// Cuts `length` steps along the lines into a stream for each row, and pushes them a tile at a time. Then does
+// the same with the few steps that are left.
+PORTABLE_FUNCTION void fold_streams(struct Task* task, struct ReducePlace place, int lines, int64_t length) {
   const struct FoldJob* const job = task->job;
+  const struct ReducePlace step = job->layout.along.step;
   while (length > 0) {
-    int rows = 1;
-    int steps = 0;
-    if (job->walk == walk_across) {
-      const int abreast = (int)at_most(length, job->abreast);
-      const int width = abreast * lines;
-      rows = (int)at_most(length / abreast, job->tile_rows);
-      steps = rows * abreast;
-      fold_tile(task, place, 0, width / group_lanes, rows, group_lanes);
-      if (width % group_lanes != 0) fold_tile(task, place, width / group_lanes, 1, rows, width % group_lanes);
+    // An odd number of grains apart, the rows fall in different sets of the caches.
+    const int64_t grain = at_most(length, (job->abreast + group_lanes - 1) / group_lanes);
+    const int rows = (int)at_most(length / grain, job->tile_rows);
+    const int64_t stream = ((length / (rows * grain) - 1) / 2 * 2 + 1) * grain;
+    task->row = times(stream, step);
+    for (int64_t done = 0; done < stream; done += job->abreast) {
+      const struct ReducePlace start = advanced(place, step, done);
+      const int width = (int)at_most(stream - done, job->abreast) * lines;
+      fold_tile(task, start, 0, width / group_lanes, rows, group_lanes);
+      if (width % group_lanes != 0) fold_tile(task, start, width / group_lanes, 1, rows, width % group_lanes);
       push(task, width);
-    } else {
-      const int lanes = (int)at_most(length, group_lanes);
-      if (length > group_lanes) rows = (int)at_most(length / group_lanes, group_rows);
-      steps = rows * lanes;
-      int groups = lines;
-      if (job->walk == walk_long && length > group_values) {
-        groups = (int)at_most(length / group_values, tile_groups);
-        steps *= groups;
-      }
-      fold_tile(task, place, 0, groups, rows, lanes);
-      push(task, groups * group_lanes);
     }
-    place = advanced(place, job->layout.along.step, steps);
-    length -= steps;
+    place = advanced(place, task->row, rows);
+    length -= rows * stream;
+  }
+}
+
+// Pushes a group of each line at a time, the last with a single row that may be short.
+PORTABLE_FUNCTION void fold_lines(struct Task* task, struct ReducePlace place, int lines, int64_t length) {
+  const struct ReducePlace step = task->job->layout.along.step;
+  task->row = times(group_lanes, step);
+  while (length > 0) {
+    const int lanes = (int)at_most(length, group_lanes);
+    const int rows = (int)at_most(length / lanes, group_rows);
+    fold_tile(task, place, 0, lines, rows, lanes);
+    push(task, lines * group_lanes);
+    place = advanced(place, task->row, rows);
+    length -= rows * lanes;
   }
 }
 
@@ -188,7 +208,7 @@ PORTABLE_FUNCTION void collapse(struct Task* task, int results) {
   ARRAY_MEMORY char* const states = task->stack[0].states;
   int count = task->stack[0].count;
   // A line's lanes are neighbours, unless lanes lie across the lines. Then they are `results` apart.
-  const bool by_neighbours = job->walk == walk_short && results > 1;
+  const bool by_neighbours = job->walk == walk_lines && results > 1;
   while (count > results) {
     const int kept = (count / results + 1) / 2 * results;
     if (by_neighbours) {
@@ -212,9 +232,9 @@ OUT_OF_LINE void copy_states(const struct FoldJob* job, int count, ARRAY_MEMORY 
 // Where a batch starts, relative to layout.first. Returns its number of lines.
 OUT_OF_LINE int locate_batch(const struct FoldJob* job, int64_t batch, struct ReducePlace* place) {
   const int64_t run_lines = job->layout.across[0].extent;
-  const int64_t first = batch % job->batches_per_run * job->batch;
+  const int64_t first = batch % job->batches_per_run * job->batch_step;
   *place = place_of_line(&job->layout, batch / job->batches_per_run * run_lines + first);
-  return (int)at_most(run_lines - first, job->batch);
+  return (int)at_most((run_lines - first - 1) / job->line_step + 1, job->batch);
 }
 
 // `slices` holds each task's states between the two launches. `work` is job->work_bytes, for this task alone.
@@ -227,6 +247,7 @@ PORTABLE_FUNCTION void run_task(const struct FoldJob* job, int64_t number, ARRAY
   task.input = input + layout->first.input;
   task.other = other + layout->first.other;
   task.staging = work;
+  task.best_key = -((int64_t)1 << 62) * 2;
   task.pushes = 0;
   task.top = 0;
   for (int level = 0; level < job->levels; ++level) {
@@ -253,7 +274,12 @@ PORTABLE_FUNCTION void run_task(const struct FoldJob* job, int64_t number, ARRAY
     if (!layout->joined) place.result = 0;  // From here on it is an index.
     for (int64_t batch = first_batch; batch < end_batch; ++batch) {
       if (batch > first_batch) lines = locate_batch(job, batch, &place);
-      fold_batch(&task, advanced(place, layout->along.step, start), lines, length);
+      place = advanced(place, layout->along.step, start);
+      if (job->walk == walk_streams) {
+        fold_streams(&task, place, lines, length);
+      } else {
+        fold_lines(&task, place, lines, length);
+      }
     }
   }
 
@@ -262,7 +288,8 @@ PORTABLE_FUNCTION void run_task(const struct FoldJob* job, int64_t number, ARRAY
     copy_states(job, results, task.stack[0].states, job->plane_bytes,
                 slices + number * job->planes * slice_plane, slice_plane);
   } else {
-    write_results(job, task.stack[0].states, results, output, first_result, layout->across[0].step.result);
+    write_results(job, task.stack[0].states, results, output, first_result,
+                  job->line_step * layout->across[0].step.result);
   }
 }
 

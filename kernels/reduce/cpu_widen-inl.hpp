@@ -63,56 +63,22 @@ HWY_INLINE Vector<T> load_widened(const In* from) {
 }
 
 template <typename T, typename In>
-HWY_INLINE void widen_row(const In* from, T* to) {
-#pragma GCC unroll 4
-  for (int lane = 0; lane < group_lanes; lane += lanes<T>)
-    hn::StoreU(load_widened<T>(from + lane), Tag<T>{}, to + lane);
-}
-
-template <typename T, typename In>
 HWY_NOINLINE void widen_from(Source source, int groups, int rows, T* to) {
   for (int group = 0; group < groups; ++group) {
     const char* from = start_group(&source, group);
     for (int row = 0; row < rows; ++row, from += source.row, to += group_lanes) {
-      widen_row(reinterpret_cast<const In*>(from), to);
+#pragma GCC unroll 4
+      for (int lane = 0; lane < group_lanes; lane += lanes<T>) {
+        hn::StoreU(load_widened<T>(reinterpret_cast<const In*>(from) + lane), Tag<T>{}, to + lane);
+      }
     }
-  }
-}
-
-/// Bytes arrive faster than they can be widened, so each group is first folded in 16 bits, which cannot
-/// overflow.
-template <typename T, typename Combine>
-HWY_NOINLINE void fold_bytes(Source source, int groups, int rows, T* to, Combine combine) {
-  constexpr hn::CappedTag<std::uint16_t, group_lanes> tag;
-  const auto load = [tag](const char* from) HWY_ATTR {
-    return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<std::uint8_t, decltype(tag)>{},
-                                        reinterpret_cast<const std::uint8_t*>(from)));
-  };
-  for (int group = 0; group < groups; ++group, to += group_lanes) {
-    const char* const start = start_group(&source, group);
-    HWY_ALIGN std::uint16_t row_of_folds[group_lanes];
-    for (std::size_t lane = 0; lane < group_lanes; lane += hn::Lanes(tag)) {
-      auto folded = load(start + lane);
-      for (int row = 1; row < rows; ++row) folded = combine(folded, load(start + row * source.row + lane));
-      hn::Store(folded, tag, row_of_folds + lane);
-    }
-    widen_row(row_of_folds, to);
   }
 }
 
 template <typename T>
 void widen_to(const FoldJob& job, const Source& source, int groups, int rows, T* to) {
   const auto type = static_cast<Type>(job.input_type);
-  if (job.folds_bytes != 0 && job.fold == fold_sum) {
-    return fold_bytes(source, groups, rows, to, [](auto a, auto b) HWY_ATTR { return hn::Add(a, b); });
-  }
   if constexpr (sizeof(T) == 4) {
-    if (job.folds_bytes != 0 && job.reversal != 0) {
-      return fold_bytes(source, groups, rows, to, [](auto a, auto b) HWY_ATTR { return hn::Min(a, b); });
-    }
-    if (job.folds_bytes != 0) {
-      return fold_bytes(source, groups, rows, to, [](auto a, auto b) HWY_ATTR { return hn::Max(a, b); });
-    }
     if (type == Type::f16) return widen_from<T, hwy::float16_t>(source, groups, rows, to);
     if (type == Type::bf16) return widen_from<T, hwy::bfloat16_t>(source, groups, rows, to);
   } else {
@@ -124,7 +90,6 @@ void widen_to(const FoldJob& job, const Source& source, int groups, int rows, T*
     if (type == Type::i64) return widen_from<T, std::int64_t>(source, groups, rows, to);
   }
   switch (type) {
-    case Type::u8: return widen_from<T, std::uint8_t>(source, groups, rows, to);
     case Type::i8: return widen_from<T, std::int8_t>(source, groups, rows, to);
     case Type::u16: return widen_from<T, std::uint16_t>(source, groups, rows, to);
     default: return widen_from<T, std::int16_t>(source, groups, rows, to);

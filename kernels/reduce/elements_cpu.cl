@@ -30,6 +30,11 @@
 #define KEY long
 #endif
 #define IS_REAL (LANE_TYPE != I64)
+#if IS_REAL
+#define IS_NAN(vector) ((vector) != (vector))
+#else
+#define IS_NAN(vector) ((Keys)0)
+#endif
 
 #define PASTE(name, suffix) name##suffix
 #define JOIN(name, suffix) PASTE(name, suffix)
@@ -63,25 +68,16 @@ typedef JOIN(LANE, 16) Row;
 #endif
 #define TO_ROW(vector) CONVERTED(JOIN(LANE, 16), vector)
 
-// `row_at_from` is an expression for the row at `from`.
-#define WIDEN_ROWS(row_at_from) \
-  _Pragma("unroll 1") for (int row = 0; row < rows; ++row, from += source.row)* to++ = row_at_from
-
-// Bytes arrive faster than they can be widened, so each group is first folded in 16 bits, which cannot
-// overflow. `combined` is an expression in `folded` and `next`.
-#define FOLD_BYTES(combined)                                                           \
-  {                                                                                    \
-    ushort16 folded = CONVERTED(ushort16, AT(uchar16, from));                          \
-    _Pragma("unroll 1") for (int row = 1; row < rows; ++row) {                         \
-      const ushort16 next = CONVERTED(ushort16, AT(uchar16, from + row * source.row)); \
-      folded = combined;                                                               \
-    }                                                                                  \
-    *to++ = TO_ROW(folded);                                                            \
-  }
+#define FOR_EACH_ROW _Pragma("unroll 1") for (int row = 0; row < rows; ++row, from += source.row, ++to)
 
 #if LANE_TYPE == F32
 // Through an aligned copy, whatever alignment a driver's conversion assumes.
-INLINE float16 from_f16(ushort16 bits) { return vload_half16(0, (const half*)&bits); }
+INLINE void widen_f16(__global const char* from, __global Row* to) {
+  const ushort16 bits = AT(ushort16, from);
+#pragma unroll
+  for (int i = 0; i < group_lanes / LANES; ++i)
+    ((__global Vector*)to)[i] = WIDE(vload_half)(i, (const half*)&bits);
+}
 #endif
 
 __attribute__((noinline)) void widen_groups(const struct FoldJob* job, const struct Source* groups_in,
@@ -90,31 +86,20 @@ __attribute__((noinline)) void widen_groups(const struct FoldJob* job, const str
   __global Row* to = (__global Row*)widened;
   for (int group = 0; group < groups; ++group) {
     __global const char* from = start_group(&source, group);
-    if (job->folds_bytes) {
-      if (job->fold == fold_sum) {
-        FOLD_BYTES(folded + next)
-      } else if (job->reversal != 0) {
-        FOLD_BYTES(next < folded ? next : folded)
-      } else {
-        FOLD_BYTES(next > folded ? next : folded)
-      }
-      continue;
-    }
     switch (job->input_type) {
-      case U8: WIDEN_ROWS(TO_ROW(AT(uchar16, from))); break;
-      case I8: WIDEN_ROWS(TO_ROW(AT(char16, from))); break;
-      case U16: WIDEN_ROWS(TO_ROW(AT(ushort16, from))); break;
-      case I16: WIDEN_ROWS(TO_ROW(AT(short16, from))); break;
+      case I8: FOR_EACH_ROW* to = TO_ROW(AT(char16, from)); break;
+      case U16: FOR_EACH_ROW* to = TO_ROW(AT(ushort16, from)); break;
+      case I16: FOR_EACH_ROW* to = TO_ROW(AT(short16, from)); break;
 #if LANE_TYPE == F32
-      case F16: WIDEN_ROWS(from_f16(AT(ushort16, from))); break;
-      case BF16: WIDEN_ROWS(as_float16(CONVERTED(uint16, AT(ushort16, from)) << 16)); break;
+      case F16: FOR_EACH_ROW widen_f16(from, to); break;
+      case BF16: FOR_EACH_ROW* to = as_float16(CONVERTED(uint16, AT(ushort16, from)) << 16); break;
 #else
-      case U32: WIDEN_ROWS(TO_ROW(AT(uint16, from))); break;
-      case I32: WIDEN_ROWS(TO_ROW(AT(int16, from))); break;
+      case U32: FOR_EACH_ROW* to = TO_ROW(AT(uint16, from)); break;
+      case I32: FOR_EACH_ROW* to = TO_ROW(AT(int16, from)); break;
 #endif
 #if LANE_TYPE == F64
-      case U64: WIDEN_ROWS(TO_ROW(AT(ulong16, from))); break;
-      case I64: WIDEN_ROWS(TO_ROW(AT(long16, from))); break;
+      case U64: FOR_EACH_ROW* to = TO_ROW(AT(ulong16, from)); break;
+      case I64: FOR_EACH_ROW* to = TO_ROW(AT(long16, from)); break;
 #endif
     }
   }

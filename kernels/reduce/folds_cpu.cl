@@ -11,43 +11,77 @@ typedef WIDE(long) Longs;
 DECLARE_UNALIGNED(Longs);
 #define TO_LONGS(keys) CONVERTED(WIDE(long), keys)
 
+#define FOR_EACH_VECTOR _Pragma("unroll 1") for (int lane = 0; lane < group_lanes; lane += LANES)
 #define FOR_EACH_PLANE(fold) _Pragma("unroll") for (int i = 0; i < 4; ++i) if (i < planes_of(fold))
 
+// Stores a vector of states, of which only the tile's lanes count.
+INLINE void store_lanes(int fold, States state, const struct Tile* tile, int lane, int plane,
+                        __global char* states) {
+  if (tile->lanes < group_lanes) state = keep(fold, LANE_NUMBERS < (KEY)(tile->lanes - lane), state);
+  FOR_EACH_PLANE(fold) AT(Vector, states + i * plane + lane * sizeof(Lane)) = state.part[i];
+}
+
 INLINE void fold_as(int fold, const struct FoldJob* job, const struct Tile* tile, __global char* states) {
-  const int value_bytes = (fold == fold_complex_sum || fold == fold_complex_dot ? 2 : 1) * sizeof(Lane);
+  const bool is_complex = fold == fold_complex_sum || fold == fold_complex_dot;
+  const bool is_dot = fold == fold_dot || fold == fold_complex_dot;
   const int plane = job->plane_bytes;
 #pragma unroll 1
-  for (int group = 0; group < tile->groups; ++group) {
+  for (int group = 0; group < tile->groups; ++group, states += sizeof(Row)) {
+    if (!is_complex && job->input_type == U8) {
+      ByteSummary summary;
+      summarise(job, tile, group, &summary);
+      FOR_EACH_VECTOR store_lanes(fold, from_summary(fold, job, &summary, tile->rows, lane), tile, lane,
+                                  plane, states);
+      continue;
+    }
     Rows a = {start_group(&tile->a, group), tile->a.row, tile->rows};
-    Rows b = {fold == fold_dot || fold == fold_complex_dot ? start_group(&tile->b, group) : a.first,
-              tile->b.row, tile->rows};
-#pragma unroll 1
-    for (int lane = 0; lane < group_lanes; lane += LANES) {
-      States state = fold_rows(fold, job, a, b);
-      if (tile->lanes < group_lanes) state = keep(fold, LANE_NUMBERS < (KEY)(tile->lanes - lane), state);
-      FOR_EACH_PLANE(fold) AT(Vector, states + i * plane) = state.part[i];
-      a.first += LANES * value_bytes;
-      b.first += LANES * value_bytes;
-      states += sizeof(Vector);
+    Rows b = {is_dot ? start_group(&tile->b, group) : a.first, tile->b.row, tile->rows};
+    FOR_EACH_VECTOR {
+      store_lanes(fold, fold_rows(fold, job, a, b), tile, lane, plane, states);
+      a.first += (is_complex ? 2 : 1) * sizeof(Vector);
+      b.first += (is_complex ? 2 : 1) * sizeof(Vector);
     }
   }
+}
+
+INLINE KEY greatest_key(Keys keys) {
+  const KEY* const lanes = (const KEY*)&keys;
+  KEY greatest = lanes[0];
+#pragma unroll
+  for (int i = 1; i < LANES; ++i) greatest = lanes[i] > greatest ? lanes[i] : greatest;
+  return greatest;
 }
 
 // Lanes that repeat a value give it a later index, so they never win.
 INLINE void fold_indices(const struct FoldJob* job, const struct Tile* tile, __global char* states) {
   const Longs lane_steps = TO_LONGS(LANE_NUMBERS) * job->lane.result;
+  long best = tile->best_key ? *tile->best_key : LONG_MIN;
+  const bool of_bytes = job->input_type == U8;
 #pragma unroll 1
   for (int group = 0; group < tile->groups; ++group) {
-    Rows a = {start_group(&tile->a, group), tile->a.row, tile->rows};
-#pragma unroll 1
-    for (int lane = 0; lane < group_lanes;
-         lane += LANES, a.first += sizeof(Vector), states += sizeof(Longs)) {
-      Keys key, row;
-      find_extreme(job, a, &key, &row);
+    ByteSummary summary;
+    if (of_bytes) summarise(job, tile, group, &summary);
+    __global const char* const start = of_bytes ? 0 : start_group(&tile->a, group);
+    FOR_EACH_VECTOR {
+      Keys key, row = 0;
+      if (of_bytes) {
+        key = PART(KEY, summary.value, lane);
+        row = PART(KEY, summary.row, lane);
+      } else {
+        const Rows values = {start + lane * sizeof(Lane), tile->a.row, tile->rows};
+        const Vector greatest = greatest_of(job, values);
+        key = key_of(greatest);
+        const long top = tile->best_key ? greatest_key(key) : best;
+        if (top >= best) {
+          row = first_row(values, reversed(job, greatest));
+          if (tile->best_key) *tile->best_key = best = top;
+        }
+      }
       const long first = tile->index + group * job->group.result + lane * job->lane.result;
       AT(Longs, states) = TO_LONGS(key);
       AT(Longs, states + job->plane_bytes) =
-          first + lane_steps + (TO_LONGS(row) & (group_rows - 1)) * job->row.result;
+          first + lane_steps + (TO_LONGS(row) & (group_rows - 1)) * tile->row_index;
+      states += sizeof(Longs);
     }
   }
 }

@@ -92,32 +92,34 @@ INLINE Vector greatest_of(const struct FoldJob* job, Rows a) {
     const Vector x = row_of(a, row);
     const Vector y = row_of(a, row + 1 < a.count ? row + 1 : row);
     greatest = greater(greatest, greater(reversed(job, x), reversed(job, y)));
-    nans |= (x != x) | (y != y);  // A comparison may drop a NaN. Its set bits are one.
+    nans |= IS_NAN(x) | IS_NAN(y);  // A comparison may drop a NaN. Its set bits are one.
   }
   return AS_VECTOR(AS_KEYS(greatest) | nans);
 }
 
-// The key of each lane's extreme, and the first row that holds it.
-INLINE void find_extreme(const struct FoldJob* job, Rows a, Keys* key, Keys* first) {
-  const Vector greatest = greatest_of(job, a);
-  const Vector wanted = reversed(job, greatest);
-  Keys rows = 0;
+INLINE Keys key_of(Vector value) {
+#if IS_REAL
+  // Sign and magnitude become two's complement, in which the zeros are equal. NaN goes above them all.
+  const Keys all_but_sign = ~AS_KEYS(NEUTRAL);
+  const Keys magnitude = AS_KEYS(value) & all_but_sign;
+  return IS_NAN(value) ? all_but_sign : AS_KEYS(value) < 0 ? -magnitude : magnitude;
+#else
+  return value;
+#endif
+}
+
+// In each lane, the first row that holds `wanted`, which one does.
+INLINE Keys first_row(Rows a, Vector wanted) {
+  Keys first = 0;
   Keys missing = -1;
 #pragma unroll 1
   for (int row = 0; row < a.count - 1; ++row) {
     // Only a lane that wants a NaN holds any.
     const Vector x = row_of(a, row);
-    missing &= (x != wanted) & (x == x);
-    rows -= missing;
+    missing &= (x != wanted) & ~IS_NAN(x);
+    first -= missing;
   }
-  *first = rows;
-  *key = AS_KEYS(greatest);
-#if IS_REAL
-  // Sign and magnitude become two's complement, in which the zeros are equal. NaN goes above them all.
-  const Keys all_but_sign = ~AS_KEYS(NEUTRAL);
-  const Keys magnitude = *key & all_but_sign;
-  *key = greatest != greatest ? all_but_sign : *key < 0 ? -magnitude : magnitude;
-#endif
+  return first;
 }
 
 #if IS_REAL
@@ -173,8 +175,7 @@ INLINE States fold_rows(int fold, const struct FoldJob* job, Rows a, Rows b) {
 }
 
 INLINE States merge(int fold, States a, States b) {
-  if (fold == fold_extreme)
-    return (States){{a.part[0] != a.part[0] ? a.part[0] : greater(a.part[0], b.part[0])}};
+  if (fold == fold_extreme) return (States){{IS_NAN(a.part[0]) ? a.part[0] : greater(a.part[0], b.part[0])}};
 #if IS_REAL
   if (fold == fold_variance) return merge_variances(a, b);
   if (fold == fold_norm) return merge_norms(a, b);
