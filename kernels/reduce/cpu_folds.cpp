@@ -1,4 +1,6 @@
 // The CPU backend's vector code for cpu_walk.h: the loops over groups and over states, in Highway.
+#include <algorithm>
+
 #include "kernels/common/highway.hpp"
 #include "kernels/reduce/cpu_job.h"
 
@@ -47,7 +49,7 @@ HWY_INLINE void store_lanes(const Planes<typename Fold::State>& planes, typename
 
 // Tiles come by value, so that the compiler knows that no store changes them.
 // NOLINTBEGIN(performance-unnecessary-value-param)
-template <typename Fold, bool is_dot = false>
+template <typename Fold, bool is_dot = false, typename In = typename Fold::State::Lane>
 HWY_NOINLINE void fold_as(const FoldJob& job, Tile tile, char* states) {
   using T = typename Fold::State::Lane;
   const Planes<typename Fold::State> planes{job, states};
@@ -56,9 +58,9 @@ HWY_NOINLINE void fold_as(const FoldJob& job, Tile tile, char* states) {
     const char* const b = is_dot ? start_group(&tile.b, group) : a;
 #pragma GCC unroll 1
     for (int lane = 0; lane < group_lanes; lane += lanes<T>) {
-      const int offset = lane * Fold::value_bytes;
-      const auto state =
-          Fold::fold(job, {a + offset, tile.a.row, tile.rows}, {b + offset, tile.b.row, tile.rows});
+      const int offset = lane * Fold::value_parts * int{sizeof(In)};
+      const auto state = Fold::fold(job, Rows<T, In>{a + offset, tile.a.row, tile.rows},
+                                    Rows<T, In>{b + offset, tile.b.row, tile.rows});
       store_lanes<Fold>(planes, state, tile, group, lane);
     }
   }
@@ -84,21 +86,15 @@ template <typename Key>
 HWY_INLINE void store_indices(const FoldJob& job, const Tile& tile, int group, const Key* keys,
                               const Key* rows, char* states) {
   using Wide = std::int64_t;
-  const auto widened = [](const Key* from) HWY_ATTR {
-    if constexpr (std::is_same_v<Key, Wide>) {
-      return hn::Load(Tag<Wide>{}, from);
-    } else {
-      return load_widened<Wide>(from);
-    }
-  };
   const Planes<Index::State> planes{job, states};
   const Vector<Wide> vector_step = splat(lanes<Wide> * job.lane.result);
   Vector<Wide> first = hn::Add(splat(tile.index + group * job.group.result),
                                product<Wide>(hn::Iota(Tag<Wide>{}, 0), splat(job.lane.result)));
 #pragma GCC unroll 1
   for (int lane = 0; lane < group_lanes; lane += lanes<Wide>, first = hn::Add(first, vector_step)) {
-    const Vector<Wide> index = hn::Add(first, product<Wide>(widened(rows + lane), splat(tile.row_index)));
-    planes.store({{widened(keys + lane), index}}, group * group_lanes + lane);
+    const Vector<Wide> index =
+        hn::Add(first, product<Wide>(load_widened<Wide>(rows + lane), splat(tile.row_index)));
+    planes.store({{load_widened<Wide>(keys + lane), index}}, group * group_lanes + lane);
   }
 }
 
@@ -113,6 +109,7 @@ HWY_NOINLINE void fold_indices(const FoldJob& job, Tile tile, char* states) {
     const char* const a = start_group(&tile.a, group);
     HWY_ALIGN Key keys[group_lanes];
     HWY_ALIGN Key rows[group_lanes];
+    bool may_win = false;
 #pragma GCC unroll 1
     for (int lane = 0; lane < group_lanes; lane += lanes<T>) {
       const Rows<T> values{a + lane * sizeof(T), tile.a.row, tile.rows};
@@ -120,13 +117,18 @@ HWY_NOINLINE void fold_indices(const FoldJob& job, Tile tile, char* states) {
       const Vector<Key> key = Index::key_of<T>(greatest);
       Vector<Key> row = hn::Zero(tag);
       if (!hn::AllTrue(tag, hn::Lt(key, best))) {
+        may_win = true;
         row = Index::first_row(values, hn::Xor(greatest, with_bits<T>(job.reversal)));
         if (tile.best_key != nullptr) best = hn::Max(best, hn::MaxOfLanes(tag, key));
       }
       hn::Store(key, tag, keys + lane);
       hn::Store(row, tag, rows + lane);
     }
-    store_indices(job, tile, group, keys, rows, states);
+    if (may_win) {
+      store_indices(job, tile, group, keys, rows, states);
+    } else {
+      std::fill_n(reinterpret_cast<std::int64_t*>(states) + group * group_lanes, group_lanes, INT64_MIN);
+    }
   }
   if (tile.best_key != nullptr) *tile.best_key = hn::GetLane(best);
 }
@@ -187,9 +189,26 @@ void fold_bytes_in(const FoldJob& job, const Tile& tile, char* states) {
   }
 }
 
+/// The folds that widen in registers, as the plan lists them.
+template <typename T, typename In>
+void fold_narrow(const FoldJob& job, const Tile& tile, char* states) {
+  if (job.fold == fold_sum) return fold_as<Sum<T>, false, In>(job, tile, states);
+  if constexpr (std::is_floating_point_v<T>) {
+    fold_as<Dot<T>, true, In>(job, tile, states);
+  } else {
+    fold_as<Extreme<T>, false, In>(job, tile, states);
+  }
+}
+
 template <typename T>
 void fold_in(const FoldJob& job, const Tile& tile, char* states) {
-  if (static_cast<Type>(job.input_type) == Type::u8) return fold_bytes_in<T>(job, tile, states);
+  switch (static_cast<Type>(job.widened_bytes == 0 ? job.input_type : job.lane_type)) {
+    case Type::u8: return fold_bytes_in<T>(job, tile, states);
+    case Type::f16: return fold_narrow<float, hwy::float16_t>(job, tile, states);
+    case Type::bf16: return fold_narrow<float, hwy::bfloat16_t>(job, tile, states);
+    case Type::i32: return fold_narrow<std::int64_t, std::int32_t>(job, tile, states);
+    default: break;
+  }
   if constexpr (std::is_floating_point_v<T>) {
     if (job.fold == fold_complex_sum) return fold_as<ComplexSum<T>>(job, tile, states);
     if (job.fold == fold_complex_dot) return fold_as<ComplexDot<T>, true>(job, tile, states);

@@ -53,6 +53,13 @@ Fold fold_of(const ReduceProblem& problem) {
   }
 }
 
+/// The commonest folds of narrow types have loops of their own. The others are widened in a staging area.
+bool widens_in_registers(Type input, Type lanes, Fold fold) {
+  if (input == Type::f16 || input == Type::bf16) return fold == fold_sum || fold == fold_dot;
+  if (input == Type::i32) return lanes == Type::i64 && (fold == fold_sum || fold == fold_extreme);
+  return input == Type::u8;
+}
+
 void choose_arithmetic(const ReduceProblem& problem, FoldJob& job) {
   const Type input = problem.input.type();
   const Fold fold = fold_of(problem);
@@ -68,7 +75,7 @@ void choose_arithmetic(const ReduceProblem& problem, FoldJob& job) {
   job.output_type = static_cast<std::int32_t>(problem.output.type());
   job.input_bytes = static_cast<std::int32_t>(size_of(input));
   const bool is_wide = input == lanes || is_complex(input) || (input == Type::u64 && lanes == Type::i64);
-  job.widened_bytes = is_wide || input == Type::u8 ? 0 : lane_bytes;
+  job.widened_bytes = is_wide || widens_in_registers(input, lanes, fold) ? 0 : lane_bytes;
   job.conjugate = problem.conjugate;
   job.divisor = problem.op == ReduceOp::mean || problem.op == ReduceOp::variance ? problem.divisor : 1;
   job.state_bytes = fold == fold_index ? 8 : lane_bytes;
@@ -172,9 +179,9 @@ void shape_streams(FoldJob& job) {
   job.walk = walk_streams;
   job.batch_step = job.batch;
   job.batches_per_run = divide_up(job.layout.across[0].extent, job.batch);
-  // More rows mean fewer states to merge, which counts for more where arithmetic binds. But rows that are
-  // whole pages apart all fall in one set of a cache.
-  const bool memory_binds = job.input_bytes >= 4 && job.widened_bytes == 0 && job.fold <= fold_extreme;
+  // More rows mean fewer states to merge, which counts for more where narrow types make arithmetic bind. But
+  // rows that are whole pages apart all fall in one set of a cache.
+  const bool memory_binds = job.input_bytes >= 4 && job.widened_bytes == 0;
   const bool rows_collide = job.abreast == 1 && job.layout.along.step.input % 2048 == 0;
   const bool one_tile = job.layout.along.extent <= group_rows;
   job.tile_rows = !one_tile && (memory_binds || rows_collide) ? best_streams : group_rows;

@@ -28,14 +28,14 @@ struct States {
 };
 
 /// A vector's width of each row of a group.
-template <typename T>
+template <typename T, typename In = T>
 struct Rows {
   const char* first;
   std::int64_t step;
   int count;
 
   HWY_INLINE Vector<T> operator[](int row) const {
-    return hn::LoadU(Tag<T>{}, reinterpret_cast<const T*>(first + row * step));
+    return load_widened<T>(reinterpret_cast<const In*>(first + row * step));
   }
 
   [[nodiscard]] HWY_INLINE States<T, 2> complex(int row) const {
@@ -100,7 +100,7 @@ HWY_INLINE States<T, planes> add_rows(int rows, const Term& term) {
 template <typename T, int count>
 struct Additive {
   using State = States<T, count>;
-  static constexpr int value_bytes = count * sizeof(T);
+  static constexpr int value_parts = count;
 
   static HWY_INLINE State merge(State a, State b) { return add(a, b); }
   /// Makes the other lanes neutral.
@@ -113,14 +113,16 @@ struct Additive {
 
 template <typename T>
 struct Sum : Additive<T, 1> {
-  static HWY_INLINE States<T, 1> fold(const FoldJob& /*job*/, Rows<T> a, Rows<T> /*b*/) {
+  template <typename In>
+  static HWY_INLINE States<T, 1> fold(const FoldJob& /*job*/, Rows<T, In> a, Rows<T, In> /*b*/) {
     return add_rows<T, 1>(a.count, [&](int row) HWY_ATTR { return States<T, 1>{a[row]}; });
   }
 };
 
 template <typename T>
 struct Dot : Additive<T, 1> {
-  static HWY_INLINE States<T, 1> fold(const FoldJob& /*job*/, Rows<T> a, Rows<T> b) {
+  template <typename In>
+  static HWY_INLINE States<T, 1> fold(const FoldJob& /*job*/, Rows<T, In> a, Rows<T, In> b) {
     return add_rows<T, 1>(a.count,
                           [&](int row) HWY_ATTR { return States<T, 1>{product<T>(a[row], b[row])}; });
   }
@@ -150,24 +152,42 @@ struct ComplexDot : Additive<T, 2> {
 template <typename T>
 struct Extreme {
   using State = States<T, 1>;
-  static constexpr int value_bytes = sizeof(T);
+  static constexpr int value_parts = 1;
 
-  static HWY_INLINE State fold(const FoldJob& job, Rows<T> a, Rows<T> /*b*/) {
-    const Vector<T> reversal = with_bits<T>(job.reversal);
-    Vector<T> greatest = hn::Xor(a[0], reversal);
-    Vector<T> nans = hn::Zero(Tag<T>{});
-    // An odd count ends with its last row twice.
-#pragma GCC unroll 1
-    for (int row = 0; row < a.count; row += 2) {
+  /// What `pick` leaves of the rows, or NaN.
+  template <typename In, typename Pick>
+  static HWY_INLINE Vector<T> pick_among(Rows<T, In> a, const Pick& pick) {
+    Vector<T> picked = a[0];
+    Mask<T> nans = hn::FirstN(Tag<T>{}, 0);
+    // Min and Max may drop a NaN, so those are noted apart.
+    const auto noted = [&](int row) HWY_ATTR {
       const Vector<T> x = a[row];
-      const Vector<T> y = a[row + 1 < a.count ? row + 1 : row];
-      greatest = hn::Max(greatest, hn::Max(hn::Xor(x, reversal), hn::Xor(y, reversal)));
-      // Max may drop a NaN. A mask's set bits are one.
-      if constexpr (std::is_floating_point_v<T>) {
-        nans = hn::Or(nans, hn::VecFromMask(Tag<T>{}, hn::Or(hn::IsNaN(x), hn::IsNaN(y))));
-      }
+      if constexpr (std::is_floating_point_v<T>) nans = hn::Or(nans, hn::IsNaN(x));
+      return x;
+    };
+    int row = 0;
+#pragma GCC unroll 1
+    for (; row < (a.count & 3); ++row) picked = pick(picked, noted(row));
+#pragma GCC unroll 1
+    for (; row < a.count; row += 4) {
+      picked = pick(picked, pick(pick(noted(row), noted(row + 1)), pick(noted(row + 2), noted(row + 3))));
     }
-    return {hn::Or(greatest, nans)};
+    return hn::Or(picked, hn::VecFromMask(Tag<T>{}, nans));  // A mask's set bits are a NaN.
+  }
+
+  template <typename In>
+  static HWY_INLINE State fold(const FoldJob& job, Rows<T, In> a, Rows<T, In> /*b*/) {
+    const Vector<T> reversal = with_bits<T>(job.reversal);
+    const auto least = [](auto x, auto y) HWY_ATTR { return hn::Min(x, y); };
+    const auto greatest = [](auto x, auto y) HWY_ATTR { return hn::Max(x, y); };
+    if constexpr (std::is_same_v<In, std::int64_t>) {
+      // These may be u64, which compare only once reversed.
+      return {hn::Xor(reversal, pick_among(a, [=](auto x, auto y) HWY_ATTR {
+                        return hn::IfThenElse(hn::Gt(hn::Xor(x, reversal), hn::Xor(y, reversal)), x, y);
+                      }))};
+    } else {
+      return {hn::Xor(reversal, job.reversal != 0 ? pick_among(a, least) : pick_among(a, greatest))};
+    }
   }
 
   static HWY_INLINE State merge(State a, State b) {
@@ -228,7 +248,7 @@ struct Index {
 template <typename T>
 struct Variance {
   using State = States<T, 4>;
-  static constexpr int value_bytes = sizeof(T);
+  static constexpr int value_parts = 1;
 
   static HWY_INLINE State fold(const FoldJob& /*job*/, Rows<T> a, Rows<T> /*b*/) {
     const Vector<T> pivot = a[0];
@@ -262,7 +282,7 @@ struct Variance {
 template <typename T>
 struct Norm {
   using State = States<T, 2>;
-  static constexpr int value_bytes = sizeof(T);
+  static constexpr int value_parts = 1;
   static constexpr T least_scale = std::numeric_limits<T>::min();
 
   /// Of a power of two, by negating its exponent.

@@ -5,8 +5,8 @@
 // gathered, and narrow types widened, a few groups at a time in the first-level cache.
 //
 // A core reads about half as fast again from several distant streams as from one, because the hardware
-// prefetches each on its own. So a group's rows are taken from evenly spread places in the piece or, where
-// lines are too short for that, a batch's lines from evenly spread places in the array.
+// prefetches each on its own. So a group's rows come from evenly spread places in the piece or, where lines
+// are too short for that, a batch's lines from evenly spread places in the array.
 //
 // The states of each tile go on a stack that carries like a binary counter, so tiles are merged in a balanced
 // tree. Last, the lanes that share a result are merged in a tree too. The order of operations depends on the
@@ -247,7 +247,7 @@ PORTABLE_FUNCTION void run_task(const struct FoldJob* job, int64_t number, ARRAY
   task.input = input + layout->first.input;
   task.other = other + layout->first.other;
   task.staging = work;
-  task.best_key = -((int64_t)1 << 62) * 2;
+  task.best_key = -0x7FFFFFFFFFFFFFFFL - 1;
   task.pushes = 0;
   task.top = 0;
   for (int level = 0; level < job->levels; ++level) {

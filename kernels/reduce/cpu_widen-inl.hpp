@@ -32,7 +32,9 @@ template <typename T, typename In>
 HWY_INLINE Vector<T> load_widened(const In* from) {
   constexpr Tag<T> tag;
   constexpr hn::Rebind<std::int32_t, Tag<T>> words;
-  if constexpr (std::is_same_v<In, hwy::bfloat16_t>) {
+  if constexpr (std::is_same_v<In, T>) {
+    return hn::LoadU(tag, from);
+  } else if constexpr (std::is_same_v<In, hwy::bfloat16_t>) {
     const auto bits =
         hn::LoadU(hn::Rebind<std::uint16_t, Tag<T>>{}, reinterpret_cast<const std::uint16_t*>(from));
     return hn::BitCast(tag, hn::ShiftLeft<16>(hn::PromoteTo(words, bits)));

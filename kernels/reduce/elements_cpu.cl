@@ -49,7 +49,11 @@ typedef WIDE(KEY) Keys;
 // A vector at any address. PoCL assembles vloadn and vstoren from narrower pieces.
 #define DECLARE_UNALIGNED(type) typedef type __attribute__((aligned(1))) JOIN(unaligned_, type)
 #define AT(type, place) (*(__global JOIN(unaligned_, type)*)(place))
+typedef WIDE(ushort) Halves;
+typedef WIDE(int) Words;
 DECLARE_UNALIGNED(Vector);
+DECLARE_UNALIGNED(Halves);
+DECLARE_UNALIGNED(Words);
 DECLARE_UNALIGNED(uchar16);
 DECLARE_UNALIGNED(char16);
 DECLARE_UNALIGNED(ushort16);
@@ -70,14 +74,22 @@ typedef JOIN(LANE, 16) Row;
 
 #define FOR_EACH_ROW _Pragma("unroll 1") for (int row = 0; row < rows; ++row, from += source.row, ++to)
 
+#define WIDEN_ROWS(type) FOR_EACH_ROW to[0] = TO_ROW(AT(type, from))
+
 #if LANE_TYPE == F32
 // Through an aligned copy, whatever alignment a driver's conversion assumes.
-INLINE void widen_f16(__global const char* from, __global Row* to) {
-  const ushort16 bits = AT(ushort16, from);
-#pragma unroll
-  for (int i = 0; i < group_lanes / LANES; ++i)
-    ((__global Vector*)to)[i] = WIDE(vload_half)(i, (const half*)&bits);
+INLINE Vector from_f16(__global const char* place) {
+  const Halves bits = AT(Halves, place);
+  return WIDE(vload_half)(0, (const half*)&bits);
 }
+
+INLINE Vector from_bf16(__global const char* place) {
+  return AS_VECTOR(CONVERTED(WIDE(uint), AT(Halves, place)) << 16);
+}
+
+#define WIDEN_HALVES(from_half)                                                              \
+  _Pragma("unroll") for (int i = 0; i < group_lanes / LANES; ++i)((__global Vector*)to)[i] = \
+      from_half(from + i * sizeof(Halves))
 #endif
 
 __attribute__((noinline)) void widen_groups(const struct FoldJob* job, const struct Source* groups_in,
@@ -87,19 +99,19 @@ __attribute__((noinline)) void widen_groups(const struct FoldJob* job, const str
   for (int group = 0; group < groups; ++group) {
     __global const char* from = start_group(&source, group);
     switch (job->input_type) {
-      case I8: FOR_EACH_ROW* to = TO_ROW(AT(char16, from)); break;
-      case U16: FOR_EACH_ROW* to = TO_ROW(AT(ushort16, from)); break;
-      case I16: FOR_EACH_ROW* to = TO_ROW(AT(short16, from)); break;
+      case I8: WIDEN_ROWS(char16); break;
+      case U16: WIDEN_ROWS(ushort16); break;
+      case I16: WIDEN_ROWS(short16); break;
 #if LANE_TYPE == F32
-      case F16: FOR_EACH_ROW widen_f16(from, to); break;
-      case BF16: FOR_EACH_ROW* to = as_float16(CONVERTED(uint16, AT(ushort16, from)) << 16); break;
+      case F16: FOR_EACH_ROW WIDEN_HALVES(from_f16); break;
+      case BF16: FOR_EACH_ROW WIDEN_HALVES(from_bf16); break;
 #else
-      case U32: FOR_EACH_ROW* to = TO_ROW(AT(uint16, from)); break;
-      case I32: FOR_EACH_ROW* to = TO_ROW(AT(int16, from)); break;
+      case U32: WIDEN_ROWS(uint16); break;
+      case I32: WIDEN_ROWS(int16); break;
 #endif
 #if LANE_TYPE == F64
-      case U64: FOR_EACH_ROW* to = TO_ROW(AT(ulong16, from)); break;
-      case I64: FOR_EACH_ROW* to = TO_ROW(AT(long16, from)); break;
+      case U64: WIDEN_ROWS(ulong16); break;
+      case I64: WIDEN_ROWS(long16); break;
 #endif
     }
   }

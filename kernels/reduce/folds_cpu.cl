@@ -21,25 +21,29 @@ INLINE void store_lanes(int fold, States state, const struct Tile* tile, int lan
   FOR_EACH_PLANE(fold) AT(Vector, states + i * plane + lane * sizeof(Lane)) = state.part[i];
 }
 
-INLINE void fold_as(int fold, const struct FoldJob* job, const struct Tile* tile, __global char* states) {
+INLINE void fold_as(int fold, int type, const struct FoldJob* job, const struct Tile* tile,
+                    __global char* states) {
   const bool is_complex = fold == fold_complex_sum || fold == fold_complex_dot;
+  const int value_bytes = type == F16 || type == BF16 ? 2
+                          : type == I32               ? 4
+                                                      : (is_complex ? 2 : 1) * sizeof(Lane);
   const bool is_dot = fold == fold_dot || fold == fold_complex_dot;
   const int plane = job->plane_bytes;
 #pragma unroll 1
   for (int group = 0; group < tile->groups; ++group, states += sizeof(Row)) {
-    if (!is_complex && job->input_type == U8) {
+    if (type == LANE_TYPE && !is_complex && job->input_type == U8) {
       ByteSummary summary;
       summarise(job, tile, group, &summary);
       FOR_EACH_VECTOR store_lanes(fold, from_summary(fold, job, &summary, tile->rows, lane), tile, lane,
                                   plane, states);
       continue;
     }
-    Rows a = {start_group(&tile->a, group), tile->a.row, tile->rows};
-    Rows b = {is_dot ? start_group(&tile->b, group) : a.first, tile->b.row, tile->rows};
+    Rows a = {start_group(&tile->a, group), tile->a.row, tile->rows, type};
+    Rows b = {is_dot ? start_group(&tile->b, group) : a.first, tile->b.row, tile->rows, type};
     FOR_EACH_VECTOR {
       store_lanes(fold, fold_rows(fold, job, a, b), tile, lane, plane, states);
-      a.first += (is_complex ? 2 : 1) * sizeof(Vector);
-      b.first += (is_complex ? 2 : 1) * sizeof(Vector);
+      a.first += LANES * value_bytes;
+      b.first += LANES * value_bytes;
     }
   }
 }
@@ -68,7 +72,7 @@ INLINE void fold_indices(const struct FoldJob* job, const struct Tile* tile, __g
         key = PART(KEY, summary.value, lane);
         row = PART(KEY, summary.row, lane);
       } else {
-        const Rows values = {start + lane * sizeof(Lane), tile->a.row, tile->rows};
+        const Rows values = {start + lane * sizeof(Lane), tile->a.row, tile->rows, LANE_TYPE};
         const Vector greatest = greatest_of(job, values);
         key = key_of(greatest);
         const long top = tile->best_key ? greatest_key(key) : best;
@@ -86,18 +90,35 @@ INLINE void fold_indices(const struct FoldJob* job, const struct Tile* tile, __g
   }
 }
 
+// The folds that widen in registers, as the plan lists them.
+INLINE void fold_narrow(int type, const struct FoldJob* job, const struct Tile* tile, __global char* states) {
+  if (job->fold == fold_sum) {
+    fold_as(fold_sum, type, job, tile, states);
+  } else {
+    fold_as(IS_REAL ? fold_dot : fold_extreme, type, job, tile, states);
+  }
+}
+
 __attribute__((noinline)) void fold_groups(const struct FoldJob* job, const struct Tile* tile,
                                            __global char* states) {
+  switch (job->widened_bytes == 0 ? job->input_type : LANE_TYPE) {
+#if LANE_TYPE == F32
+    case F16: fold_narrow(F16, job, tile, states); return;
+    case BF16: fold_narrow(BF16, job, tile, states); return;
+#elif LANE_TYPE == I64
+    case I32: fold_narrow(I32, job, tile, states); return;
+#endif
+  }
   switch (job->fold) {
-    case fold_sum: fold_as(fold_sum, job, tile, states); break;
-    case fold_dot: fold_as(fold_dot, job, tile, states); break;
-    case fold_extreme: fold_as(fold_extreme, job, tile, states); break;
+    case fold_sum: fold_as(fold_sum, LANE_TYPE, job, tile, states); break;
+    case fold_dot: fold_as(fold_dot, LANE_TYPE, job, tile, states); break;
+    case fold_extreme: fold_as(fold_extreme, LANE_TYPE, job, tile, states); break;
     case fold_index: fold_indices(job, tile, states); break;
 #if IS_REAL
-    case fold_complex_sum: fold_as(fold_complex_sum, job, tile, states); break;
-    case fold_complex_dot: fold_as(fold_complex_dot, job, tile, states); break;
-    case fold_variance: fold_as(fold_variance, job, tile, states); break;
-    case fold_norm: fold_as(fold_norm, job, tile, states); break;
+    case fold_complex_sum: fold_as(fold_complex_sum, LANE_TYPE, job, tile, states); break;
+    case fold_complex_dot: fold_as(fold_complex_dot, LANE_TYPE, job, tile, states); break;
+    case fold_variance: fold_as(fold_variance, LANE_TYPE, job, tile, states); break;
+    case fold_norm: fold_as(fold_norm, LANE_TYPE, job, tile, states); break;
 #endif
   }
 }

@@ -11,6 +11,7 @@ typedef struct {
   __global const char* first;
   long step;
   int count;
+  int type;  // A constant: LANE_TYPE, or a narrow type that is widened in registers.
 } Rows;
 
 #if IS_REAL
@@ -25,7 +26,16 @@ INLINE int planes_of(int fold) {
   return fold == fold_variance ? 4 : fold == fold_sum || fold == fold_dot || fold == fold_extreme ? 1 : 2;
 }
 
-INLINE Vector row_of(Rows rows, int row) { return AT(Vector, rows.first + row * rows.step); }
+INLINE Vector row_of(Rows rows, int row) {
+  __global const char* const place = rows.first + row * rows.step;
+#if LANE_TYPE == F32
+  if (rows.type == F16) return from_f16(place);
+  if (rows.type == BF16) return from_bf16(place);
+#elif LANE_TYPE == I64
+  if (rows.type == I32) return CONVERTED(WIDE(long), AT(Words, place));
+#endif
+  return AT(Vector, place);
+}
 
 // The even and the odd lanes of two vectors.
 INLINE States deinterleaved(__global const char* place) {
@@ -83,18 +93,26 @@ INLINE Vector reversed(const struct FoldJob* job, Vector value) {
   return AS_VECTOR(AS_KEYS(value) ^ (KEY)job->reversal);
 }
 
+// A row, reversed. A comparison may drop a NaN, so those are noted apart.
+INLINE Vector noted(const struct FoldJob* job, Rows a, int row, Keys* nans) {
+  const Vector x = row_of(a, row);
+  *nans |= IS_NAN(x);
+  return reversed(job, x);
+}
+
 INLINE Vector greatest_of(const struct FoldJob* job, Rows a) {
   Vector greatest = reversed(job, row_of(a, 0));
   Keys nans = 0;
-  // An odd count ends with its last row twice.
+  int row = 0;
 #pragma unroll 1
-  for (int row = 0; row < a.count; row += 2) {
-    const Vector x = row_of(a, row);
-    const Vector y = row_of(a, row + 1 < a.count ? row + 1 : row);
-    greatest = greater(greatest, greater(reversed(job, x), reversed(job, y)));
-    nans |= IS_NAN(x) | IS_NAN(y);  // A comparison may drop a NaN. Its set bits are one.
+  for (; row < (a.count & 3); ++row) greatest = greater(greatest, noted(job, a, row, &nans));
+#pragma unroll 1
+  for (; row < a.count; row += 4) {
+    const Vector first = greater(noted(job, a, row, &nans), noted(job, a, row + 1, &nans));
+    const Vector second = greater(noted(job, a, row + 2, &nans), noted(job, a, row + 3, &nans));
+    greatest = greater(greatest, greater(first, second));
   }
-  return AS_VECTOR(AS_KEYS(greatest) | nans);
+  return AS_VECTOR(AS_KEYS(greatest) | nans);  // Set bits are a NaN.
 }
 
 INLINE Keys key_of(Vector value) {
