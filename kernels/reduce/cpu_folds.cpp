@@ -98,39 +98,55 @@ HWY_INLINE void store_indices(const FoldJob& job, const Tile& tile, int group, c
   }
 }
 
+/// Whether every value, reversed, is less than the leader's. A NaN on either side is not.
+template <typename T>
+HWY_INLINE bool trails(const FoldJob& job, const Tile& tile) {
+  const Vector<T> reversal = with_bits<T>(job.reversal);
+  const Vector<T> leader = splat(Index::value_of<T>(tile.leader->key));
+  Mask<T> less = hn::FirstN(Tag<T>{}, lanes<T>);
+  for (int group = 0; group < tile.groups; ++group) {
+    const char* from = start_group(&tile.a, group);
+    for (int row = 0; row < tile.rows; ++row, from += tile.a.row) {
+#pragma GCC unroll 4
+      for (int lane = 0; lane < group_lanes; lane += lanes<T>) {
+        const Vector<T> values = hn::LoadU(Tag<T>{}, reinterpret_cast<const T*>(from) + lane);
+        less = hn::And(less, hn::Lt(hn::Xor(values, reversal), leader));
+      }
+    }
+    if (!hn::AllTrue(Tag<T>{}, less)) return false;
+  }
+  return true;
+}
+
 template <typename T>
 HWY_NOINLINE void fold_indices(const FoldJob& job, Tile tile, char* states) {
+  if (tile.leader != nullptr && trails<T>(job, tile)) {
+    for (int at = 0; at < tile.groups * group_lanes; at += lanes<std::int64_t>) {
+      hn::StoreU(splat(std::numeric_limits<std::int64_t>::min()), Tag<std::int64_t>{},
+                 reinterpret_cast<std::int64_t*>(states) + at);
+    }
+    return;
+  }
   using Key = hwy::MakeSigned<T>;
   constexpr Tag<Key> tag;
-  constexpr std::int64_t least = std::numeric_limits<Key>::min();
-  Vector<Key> best =
-      splat(static_cast<Key>(tile.best_key != nullptr ? HWY_MAX(*tile.best_key, least) : least));
+  Vector<Key> top = splat(std::numeric_limits<Key>::min());
   for (int group = 0; group < tile.groups; ++group) {
     const char* const a = start_group(&tile.a, group);
     HWY_ALIGN Key keys[group_lanes];
     HWY_ALIGN Key rows[group_lanes];
-    bool may_win = false;
 #pragma GCC unroll 1
     for (int lane = 0; lane < group_lanes; lane += lanes<T>) {
       const Rows<T> values{a + lane * sizeof(T), tile.a.row, tile.rows};
       const Vector<T> greatest = Extreme<T>::fold(job, values, values).part[0];
       const Vector<Key> key = Index::key_of<T>(greatest);
-      Vector<Key> row = hn::Zero(tag);
-      if (!hn::AllTrue(tag, hn::Lt(key, best))) {
-        may_win = true;
-        row = Index::first_row(values, hn::Xor(greatest, with_bits<T>(job.reversal)));
-        if (tile.best_key != nullptr) best = hn::Max(best, hn::MaxOfLanes(tag, key));
-      }
+      top = hn::Max(top, key);
       hn::Store(key, tag, keys + lane);
-      hn::Store(row, tag, rows + lane);
+      hn::Store(Index::first_row(values, hn::Xor(greatest, with_bits<T>(job.reversal))), tag, rows + lane);
     }
-    if (may_win) {
-      store_indices(job, tile, group, keys, rows, states);
-    } else {
-      std::fill_n(reinterpret_cast<std::int64_t*>(states) + group * group_lanes, group_lanes, INT64_MIN);
-    }
+    store_indices(job, tile, group, keys, rows, states);
   }
-  if (tile.best_key != nullptr) *tile.best_key = hn::GetLane(best);
+  if (tile.leader == nullptr) return;
+  *tile.leader = {std::max<std::int64_t>(tile.leader->key, hn::GetLane(hn::MaxOfLanes(tag, top))), true};
 }
 
 HWY_NOINLINE void fold_byte_indices(const FoldJob& job, Tile tile, char* states) {

@@ -75,11 +75,17 @@ struct Source {
                 // fetches.
 };
 
+// The greatest key so far. Most tiles hold only lesser values, which is quicker to see than where their
+// extremes lie. Such a tile gets the least key in every lane, and need not be merged.
+struct Leader {
+  int64_t key;
+  bool challenged;  // Set by any other tile.
+};
+
 struct Tile {
   struct Source a, b;
   int64_t index, row_index;  // Of the first value, and its step from row to row.
-  // For fold_index, if the task has one result: the greatest key so far. Lesser ones need no true index.
-  int64_t* best_key;
+  struct Leader* leader;     // Null unless the task seeks a single index.
   int groups, rows;
   int lanes;  // Of each group. The others repeat the last of these, and must not count.
 };

@@ -218,6 +218,18 @@ struct Index {
     }
   }
 
+  /// The inverse of key_of. The least key gives a NaN.
+  template <typename T, typename Key = hwy::MakeSigned<T>>
+  static T value_of(std::int64_t key) {
+    if constexpr (std::is_floating_point_v<T>) {
+      constexpr std::int64_t greatest = std::numeric_limits<Key>::max();
+      const T magnitude = std::bit_cast<T>(static_cast<Key>(key >= 0 ? key : -HWY_MAX(key, -greatest)));
+      return key >= 0 ? magnitude : -magnitude;
+    } else {
+      return key;
+    }
+  }
+
   /// In each lane, the first row that holds `wanted`, which one does.
   template <typename T, typename Key = hwy::MakeSigned<T>>
   static HWY_INLINE Vector<Key> first_row(Rows<T> a, Vector<T> wanted) {

@@ -38,7 +38,7 @@ struct Task {
   ARRAY_MEMORY const char* other;
   ARRAY_MEMORY char* staging;
   struct ReducePlace row;  // The step between the rows of the present tile.
-  int64_t best_key;
+  struct Leader leader;
   int64_t pushes;
   int top;  // The first free level, where the next tile's states are written.
   struct Level stack[max_levels];
@@ -65,7 +65,15 @@ OUT_OF_LINE void carry(struct Task* task) {
   merge_states(task->job, pair[0].states, pair[1].states, pair[1].count);
 }
 
+// Bytes are left out, since their extremes nearly always tie.
+PORTABLE_FUNCTION bool keeps_leader(const struct FoldJob* job) {
+  return job->fold == fold_index && (job->batch == 1 || job->layout.joined) && job->input_bytes > 1 &&
+         !job->merges_slices;
+}
+
 PORTABLE_FUNCTION void push(struct Task* task, int count) {
+  if (keeps_leader(task->job) && !task->leader.challenged) return;
+  task->leader.challenged = false;
   task->stack[task->top++].count = count;
   for (int64_t bits = ++task->pushes; bits % 2 == 0; bits /= 2) carry(task);
 }
@@ -142,7 +150,7 @@ OUT_OF_LINE void fold_tile(struct Task* task, struct ReducePlace place, int firs
   for (int group = first; group < first + groups; group += at_once) {
     const struct ReducePlace at = advanced(place, job->group, group);
     struct Tile tile;
-    tile.best_key = job->batch == 1 || job->layout.joined ? &task->best_key : 0;
+    tile.leader = keeps_leader(job) ? &task->leader : 0;
     tile.index = at.result;
     tile.row_index = task->row.result;
     tile.groups = (int)at_most(first + groups - group, at_once);
@@ -247,7 +255,8 @@ PORTABLE_FUNCTION void run_task(const struct FoldJob* job, int64_t number, ARRAY
   task.input = input + layout->first.input;
   task.other = other + layout->first.other;
   task.staging = work;
-  task.best_key = -0x7FFFFFFFFFFFFFFFL - 1;
+  task.leader.key = -0x7FFFFFFFFFFFFFFFL - 1;
+  task.leader.challenged = false;
   task.pushes = 0;
   task.top = 0;
   for (int level = 0; level < job->levels; ++level) {

@@ -48,18 +48,34 @@ INLINE void fold_as(int fold, int type, const struct FoldJob* job, const struct 
   }
 }
 
-INLINE KEY greatest_key(Keys keys) {
-  const KEY* const lanes = (const KEY*)&keys;
-  KEY greatest = lanes[0];
+// Whether every value, reversed, is less than the leader's. A NaN on either side is not.
+INLINE bool trails(const struct FoldJob* job, const struct Tile* tile) {
+  const Vector leader = value_of(tile->leader->key);
+  Keys less = -1;
+#pragma unroll 1
+  for (int group = 0; group < tile->groups; ++group) {
+    __global const char* from = start_group(&tile->a, group);
+#pragma unroll 1
+    for (int row = 0; row < tile->rows; ++row, from += tile->a.row) {
 #pragma unroll
-  for (int i = 1; i < LANES; ++i) greatest = lanes[i] > greatest ? lanes[i] : greatest;
-  return greatest;
+      for (int i = 0; i < group_lanes / LANES; ++i)
+        less &= reversed(job, AT(Vector, from + i * sizeof(Vector))) < leader;
+    }
+    if (!all(less)) return false;
+  }
+  return true;
 }
 
 // Lanes that repeat a value give it a later index, so they never win.
 INLINE void fold_indices(const struct FoldJob* job, const struct Tile* tile, __global char* states) {
   const Longs lane_steps = TO_LONGS(LANE_NUMBERS) * job->lane.result;
-  long best = tile->best_key ? *tile->best_key : LONG_MIN;
+  if (tile->leader && trails(job, tile)) {
+#pragma unroll 1
+    for (int at = 0; at < tile->groups * group_lanes; at += LANES)
+      AT(Longs, states + at * sizeof(long)) = LONG_MIN;
+    return;
+  }
+  Longs top = LONG_MIN;
   const bool of_bytes = job->input_type == U8;
 #pragma unroll 1
   for (int group = 0; group < tile->groups; ++group) {
@@ -67,7 +83,7 @@ INLINE void fold_indices(const struct FoldJob* job, const struct Tile* tile, __g
     if (of_bytes) summarise(job, tile, group, &summary);
     __global const char* const start = of_bytes ? 0 : start_group(&tile->a, group);
     FOR_EACH_VECTOR {
-      Keys key, row = 0;
+      Keys key, row;
       if (of_bytes) {
         key = PART(KEY, summary.value, lane);
         row = PART(KEY, summary.row, lane);
@@ -75,12 +91,9 @@ INLINE void fold_indices(const struct FoldJob* job, const struct Tile* tile, __g
         const Rows values = {start + lane * sizeof(Lane), tile->a.row, tile->rows, LANE_TYPE};
         const Vector greatest = greatest_of(job, values);
         key = key_of(greatest);
-        const long top = tile->best_key ? greatest_key(key) : best;
-        if (top >= best) {
-          row = first_row(values, reversed(job, greatest));
-          if (tile->best_key) *tile->best_key = best = top;
-        }
+        row = first_row(values, reversed(job, greatest));
       }
+      top = TO_LONGS(key) > top ? TO_LONGS(key) : top;
       const long first = tile->index + group * job->group.result + lane * job->lane.result;
       AT(Longs, states) = TO_LONGS(key);
       AT(Longs, states + job->plane_bytes) =
@@ -88,6 +101,9 @@ INLINE void fold_indices(const struct FoldJob* job, const struct Tile* tile, __g
       states += sizeof(Longs);
     }
   }
+  if (!tile->leader) return;
+  for (int i = 0; i < LANES; ++i) tile->leader->key = max(tile->leader->key, ((const long*)&top)[i]);
+  tile->leader->challenged = true;
 }
 
 // The folds that widen in registers, as the plan lists them.

@@ -126,6 +126,17 @@ INLINE Keys key_of(Vector value) {
 #endif
 }
 
+// The inverse of key_of. The least key gives a NaN.
+INLINE Vector value_of(long key) {
+#if IS_REAL
+  const long greatest = ~AS_KEYS(NEUTRAL).s0;
+  const Vector magnitude = AS_VECTOR((Keys)((KEY)(key >= 0 ? key : -max(key, -greatest))));
+  return key >= 0 ? magnitude : -magnitude;
+#else
+  return key;
+#endif
+}
+
 // In each lane, the first row that holds `wanted`, which one does.
 INLINE Keys first_row(Rows a, Vector wanted) {
   Keys first = 0;
