@@ -13,7 +13,9 @@ extern "C" __global__ void __launch_bounds__(dense_threads, 4)
                       threadIdx.x);
 }
 
-extern "C" __global__ void __launch_bounds__(separable_max_threads, 2)
+// The bound is on the threads that share a multiprocessor's registers, and so is above any block's size. In
+// f32 a fifth block of 128 hides more latency than its registers would; in f64 it would make them spill.
+extern "C" __global__ void __launch_bounds__((F64 ? 4 : 5) * 128, 1)
     TYPED(convolve_separable)(const TileJob job, const Real border_value, const Real* __restrict__ taps,
                               const uint8_t* __restrict__ image, uint8_t* __restrict__ output) {
   convolve_separable_tile(&job, border_value, taps, image, output, shared_memory, blockIdx.x, threadIdx.x,
