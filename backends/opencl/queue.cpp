@@ -107,9 +107,14 @@ class OpenclQueue final : public Queue {
     std::array<std::uint8_t, 16> pattern{};
     pattern.fill(fill.value);
     const std::size_t width = (fill.offset | fill.bytes) % pattern.size() == 0 ? pattern.size() : 1;
-    start(driver().clEnqueueFillBuffer(get(), static_cast<cl_mem>(fill.handle), pattern.data(), width,
-                                       fill.offset, fill.bytes, 0, nullptr, nullptr),
-          "filling memory");
+    // NVIDIA's driver drops the high bits of a size from 2^32 on, and reports no error.
+    constexpr std::size_t max_piece = std::size_t{1} << 30;
+    for (std::size_t done = 0; done < fill.bytes; done += max_piece) {
+      start(driver().clEnqueueFillBuffer(get(), static_cast<cl_mem>(fill.handle), pattern.data(), width,
+                                         fill.offset + done, std::min(fill.bytes - done, max_piece), 0,
+                                         nullptr, nullptr),
+            "filling memory");
+    }
   }
 
   void run(const KernelCall& call) override {
