@@ -29,3 +29,6 @@ set_tests_properties(suite PROPERTIES ENVIRONMENT "${cache}")
 # PoCL would compile each kernel again for each size of work-group.
 set_tests_properties(opencl-gpu-shaped PROPERTIES
   ENVIRONMENT "${cache};TROIKA_OPENCL_KIND=gpu;POCL_WORK_GROUP_SPECIALIZATION=0")
+
+add_test(NAME opencl-without-f64 COMMAND troika-tests --gtest_filter=WithoutF64.*)
+set_tests_properties(opencl-without-f64 PROPERTIES ENVIRONMENT "${cache};TROIKA_OPENCL_F64=off")

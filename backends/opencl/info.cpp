@@ -49,6 +49,15 @@ DeviceKind kind_of(cl_device_id device) {
   refuse("TROIKA_OPENCL_KIND is '{}', but must be cpu or gpu", forced);
 }
 
+/// TROIKA_OPENCL_F64=off hides it, so that a device without it can be imitated.
+bool has_f64(cl_device_id device) {
+  const char* forced = std::getenv("TROIKA_OPENCL_F64");
+  if (forced == nullptr || *forced == '\0')
+    return get<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+  if (std::string_view{forced} != "off") refuse("TROIKA_OPENCL_F64 is '{}', but can only be off", forced);
+  return false;
+}
+
 int warp_width_of(cl_device_id device) {
   if (is_cpu(device)) return get_optional<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
   if (const int width = get_optional<cl_uint>(device, nvidia_warp_size)) return width;
@@ -137,7 +146,7 @@ DeviceInfo describe(cl_device_id device) {
       .max_block = {max_block[0], max_block[1], max_block[2]},
       .max_grid =
           capability > 0 ? Dim3{most, nvidia_max_grid_yz, nvidia_max_grid_yz} : Dim3{most, most, most},
-      .has_f64 = get<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+      .has_f64 = has_f64(device),
       // A CPU works on a CL_MEM_USE_HOST_PTR buffer where it lies. A GPU may work on a copy.
       .maps_host_memory = is_cpu(device) && get<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
   };

@@ -7,7 +7,7 @@
 
 // Type; the tile's rows, columns and depth; a thread's rows and columns; blocks on a multiprocessor; costs.
 #define TROIKA_FMA_TILES(X) \
-  X(f32, 128, 128, 8, 8, 16, 2, 104, 1.3, 6000) \
+  X(f32, 128, 128, 8, 8, 16, 2, 104, 1.15, 8000) \
   X(f32, 128, 64, 16, 8, 8, 3, 100, 1.2, 4000) \
   X(f32, 64, 64, 16, 8, 4, 4, 88, 1.6, 4000) \
   X(f32, 32, 32, 32, 4, 4, 10, 61, 2.1, 2700) \

@@ -30,7 +30,7 @@ MatmulVariants make_variants() {
   all.push_back(mma_variant(mma_f64_m8, {64, 64, 16, 32, 32}, 2, {4, 65, 1.2, 3600}));
 
   // A patch of 8x16 needs over 200 registers, which only NVIDIA's GPUs are known to give a thread.
-  all.push_back(fma_variant(Type::f32, {128, 128, 8, 8, 16}, {2, 103, 1.3, 6000}));
+  all.push_back(fma_variant(Type::f32, {128, 128, 8, 8, 16}, {2, 103, 1.15, 8000}));
   all.back().least_capability = 1;
   all.push_back(fma_variant(Type::f32, {128, 128, 16, 8, 8}, {2, 101, 1.2, 6000}));
   all.push_back(fma_variant(Type::f32, {32, 32, 32, 4, 4}, {10, 61, 2.1, 2700}));

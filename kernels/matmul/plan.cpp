@@ -103,6 +103,8 @@ class Planner {
   /// The time of a multiprocessor that gets `blocks` blocks, each of which would take `cycles` at its full
   /// rate.
   static double busy_cycles(const TileCosts& costs, std::int64_t blocks, double cycles) {
+    // Two blocks that start together end together, so the last round's also arrive in pairs.
+    if (costs.blocks == 2 && blocks > 2) blocks = round_up(blocks, 2);
     const std::int64_t last_round = blocks % costs.blocks;
     const double idle =
         last_round == 0 ? 0 : (costs.alone - 1) * real(costs.blocks - last_round) / (costs.blocks - 1);

@@ -3,3 +3,5 @@ add_subdirectory(matmul)
 add_subdirectory(reduce)
 
 target_sources(troika-tests PRIVATE copy_test.cpp fft_test.cpp)
+
+target_sources(troika-tests PRIVATE without_f64_test.cpp)

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "tests/runtime/support/fixture.hpp"
+#include "tests/support/large.hpp"
 
 namespace troika::test {
 namespace {
@@ -75,6 +76,22 @@ TEST_P(Transfers, FillAnyRange) {
     std::fill_n(expected.begin() + offset, bytes, value);
   }
   EXPECT_TRUE(bytes_in(queue(), buffer) == expected);
+}
+
+TEST_P(Transfers, FillAndCopyPastTwoToThe32Bytes) {
+  constexpr std::size_t bytes = (std::size_t{1} << 32) + 3;
+  if (const auto why = why_not_large(device(), 2 * bytes)) GTEST_SKIP() << *why;
+  const Buffer filled{device(), bytes};
+  const Buffer copied{device(), bytes};
+  for (const std::uint8_t value : {std::uint8_t{7}, std::uint8_t{9}}) {
+    queue().fill(filled, value);
+    queue().copy(filled, copied);
+    for (const std::size_t offset : {0UL, (1UL << 30) - 4, bytes / 2, bytes - 8}) {
+      std::vector<std::uint8_t> found(8);
+      queue().download(copied, found, offset);
+      EXPECT_EQ(found, std::vector<std::uint8_t>(8, value)) << offset;
+    }
+  }
 }
 
 TEST_P(Transfers, CopyPitchedRows) {
