@@ -4,7 +4,7 @@
 // line if that is where memory is adjacent, and across lines otherwise. Lanes that are not adjacent are first
 // gathered, and narrow types widened, a few groups at a time in the first-level cache.
 //
-// A core reads about half as fast again from several distant streams as from one, because the hardware
+// A core reads up to half as fast again from several distant streams as from one, because the hardware
 // prefetches each on its own. So a group's rows come from evenly spread places in the piece or, where lines
 // are too short for that, a batch's lines from evenly spread places in the array.
 //
