@@ -166,6 +166,14 @@ Array Queue::scratch(Type type, const Shape& shape) const {
   return {scratch(shape.size() * size_of(type)), type, shape};
 }
 
+Buffer Queue::counters() const {
+  return state_->counters([this] {
+    Buffer zeros = scratch(1024 * sizeof(std::uint32_t));
+    fill(zeros, 0);
+    return zeros;
+  });
+}
+
 Event Queue::record() const {
   (void)state_->timeline("Queue::record");
   return state_->record();

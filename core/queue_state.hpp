@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -39,6 +40,14 @@ class QueueState {
   /// Refuses a buffer of another device.
   void check_owns(std::string_view call, std::string_view name, const Storage& buffer) const;
 
+  /// The Buffer that `make` returned the first time.
+  template <typename Make>
+  [[nodiscard]] Buffer counters(const Make& make) {
+    const std::lock_guard lock{counters_mutex_};
+    if (!counters_) counters_ = make();
+    return *counters_;
+  }
+
  private:
   /// `command` may be null.
   void add(const backend::Command* command, std::span<Storage* const> buffers,
@@ -49,6 +58,8 @@ class QueueState {
   std::shared_ptr<Timeline> timeline_;
   std::mutex recording_mutex_;
   GraphState* recording_ = nullptr;
+  std::mutex counters_mutex_;
+  std::optional<Buffer> counters_;
 };
 
 /// A Queue over one that the host owns.

@@ -52,6 +52,10 @@ troika_status troika_queue_scratch(const troika_queue* queue, size_t bytes, troi
   return create(buffer, [&] { return get(queue, "queue").scratch(bytes); });
 }
 
+troika_status troika_queue_counters(const troika_queue* queue, troika_buffer** buffer) {
+  return create(buffer, [&] { return get(queue, "queue").counters(); });
+}
+
 troika_status troika_queue_keep_alive(const troika_queue* queue, const troika_buffer* buffer) {
   return guard([&] { get(queue, "queue").keep_alive(get(buffer, "buffer")); });
 }

@@ -79,6 +79,10 @@ class TROIKA_API Queue {
   [[nodiscard]] Buffer scratch(std::size_t bytes) const;
   [[nodiscard]] Array scratch(Type type, const Shape& shape) const;
 
+  /// This queue's 1024 32-bit counters, by which a kernel's blocks can learn which of them is the last. They
+  /// are zero whenever a kernel starts, so each kernel that counts must leave them so.
+  [[nodiscard]] Buffer counters() const;
+
   /// Runs a kernel. The launch and the arguments are checked against the kernel and the device first.
   template <typename... Args>
     requires(std::is_constructible_v<Argument, const Args&> && ...)

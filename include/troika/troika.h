@@ -270,6 +270,8 @@ TROIKA_API troika_status troika_queue_finish(const troika_queue* queue);
 /// Uninitialised workspace for work on this queue alone.
 TROIKA_API troika_status troika_queue_scratch(const troika_queue* queue, size_t bytes,
                                               troika_buffer** buffer);
+/// The queue's 1024 32-bit counters. They are zero whenever a kernel starts, and each must leave them so.
+TROIKA_API troika_status troika_queue_counters(const troika_queue* queue, troika_buffer** buffer);
 /// Keeps the buffer's memory from reuse until work that the caller put in the native queue is done.
 TROIKA_API troika_status troika_queue_keep_alive(const troika_queue* queue, const troika_buffer* buffer);
 /// Releasing the last handle waits for the queue's work.

@@ -27,11 +27,6 @@ std::int64_t power_of_two_from(std::int64_t count) {
   return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count)));
 }
 
-/// Later GPUs have clusters too, but run portable PTX that knows nothing of them.
-bool merges_in_clusters(const DeviceInfo& device) {
-  return device.compute_capability == 90 && device.max_cluster_blocks >= reduce_cluster_slices;
-}
-
 /// Whether lines lie closer to each other than a line's values do.
 bool lines_interleave(const ReduceLayout& layout) {
   const std::int64_t across = std::abs(layout.across[0].step.input);
@@ -79,7 +74,7 @@ ReduceJob job_for(const ReduceProblem& problem) {
 }
 
 /// Shares out the job's lines, where a thread loads `batch` values at once. Returns the number of blocks.
-std::int64_t share_out(ReduceJob& job, std::int64_t batch, const DeviceInfo& device) {
+std::int64_t share_out(ReduceJob& job, std::int64_t batch) {
   const ReduceLayout& layout = job.layout;
   job.has_short_lines =
       !job.reads_states && !layout.joined && layout.across_rank == 1 && layout.along.extent <= 4;
@@ -102,23 +97,23 @@ std::int64_t share_out(ReduceJob& job, std::int64_t batch, const DeviceInfo& dev
   const std::int64_t min_slice_tiles = lanes < warp_lanes ? ample_tiles : 1;
   std::int64_t slice_tiles = std::clamp(tiles * groups / ample_blocks, min_slice_tiles, max_slice_tiles);
   const bool one_launch_can_do = !layout.joined || groups == 1;
-  job.clustered = false;
-  if (one_launch_can_do && tiles <= quick_tiles) {
-    slice_tiles = tiles;
-  } else if (one_launch_can_do && merges_in_clusters(device) && slice_tiles < quick_tiles &&
-             tiles <= quick_tiles * reduce_cluster_slices) {
-    job.clustered = true;
-  }
-  const std::int64_t slices =
-      job.clustered ? std::int64_t{reduce_cluster_slices} : divide_up(tiles, slice_tiles);
+  if (one_launch_can_do && tiles <= quick_tiles) slice_tiles = tiles;
+  const std::int64_t slices = divide_up(tiles, slice_tiles);
   job.lane_bits = std::countr_zero(static_cast<std::uint64_t>(lanes));
   job.groups = static_cast<std::uint32_t>(groups);
   job.slices = static_cast<std::uint32_t>(slices);
   job.slice_length = divide_up(tiles, slices) * lanes * batch;
-  job.writes_states = !one_launch_can_do || (slices > 1 && !job.clustered);
+  job.writes_states = !one_launch_can_do || slices > 1;
   job.state_line_step = job.by_columns ? 1 : slices;
   job.state_slice_step = job.by_columns ? layout.lines : 1;
   return groups * slices;
+}
+
+/// Whether the last block of each group can merge the job's states in about the time of a launch.
+bool suits_last_block(const ReduceJob& job, int fold, const Buffer& counters) {
+  const std::int64_t at_once = quick_tiles * REDUCE_STATES_AT_ONCE(fold);
+  if (job.layout.joined) return std::int64_t{job.groups} * job.slices <= at_once * reduce_threads;
+  return job.groups <= counters.size() / sizeof(std::uint32_t) && job.slices <= at_once << job.lane_bits;
 }
 
 /// Where the states lie that `job` writes, and where their results belong.
@@ -167,19 +162,27 @@ void reduce_in_tiles(const Queue& queue, const Kernel& kernel, const ReduceProbl
   std::int64_t batch = 4 * REDUCE_QUADS(bytes);
   Buffer input = problem.input.buffer();
   const Buffer& other = (problem.other ? *problem.other : problem.input).buffer();
+  const bool is_cuda = queue.device().backend() == Backend::cuda;
   while (true) {
-    const std::int64_t blocks = share_out(job, batch, queue.device().info());
+    const std::int64_t blocks = share_out(job, batch);
     if (blocks > INT32_MAX) {
       throw Error{ErrorCode::unsupported,
                   "reduce: the view has more elements than one launch can read; reduce it in parts"};
     }
-    const Launch launch{
-        .grid = {blocks}, .block = {int{reduce_threads}}, .cluster = {job.clustered ? job.slices : 1}};
-    if (!job.writes_states) return queue.launch(kernel, launch, job, input, other, problem.output.buffer());
+    const Buffer& results = problem.output.buffer();
+    const auto launch = [&](const Buffer& output, const Buffer& counters) {
+      const Launch geometry{.grid = {blocks}, .block = {int{reduce_threads}}};
+      if (!is_cuda) return queue.launch(kernel, geometry, job, input, other, output);
+      queue.launch(kernel, geometry, job, input, other, output, results, counters);
+    };
+    if (!job.writes_states) return launch(results, results);
 
     const ReduceLayout next = layout_of_states(job);
     const Buffer states = queue.scratch(next.lines * next.along.extent * REDUCE_MAX_STATE_BYTES(fold));
-    queue.launch(kernel, launch, job, input, other, states);
+    const Buffer counters = is_cuda ? queue.counters() : states;
+    job.last_merges = is_cuda && suits_last_block(job, fold, counters);
+    launch(states, counters);
+    if (job.last_merges) return;
     job.layout = next;
     job.reads_states = true;
     batch = REDUCE_STATES_AT_ONCE(fold);

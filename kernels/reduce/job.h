@@ -29,7 +29,6 @@
 enum {
   reduce_thread_bits = 8,
   reduce_threads = 1 << reduce_thread_bits,
-  reduce_cluster_slices = 8,
 };
 
 // A block takes one slice of each of a group of lines. 2^lane_bits threads, its lanes, share a line's slice.
@@ -48,8 +47,9 @@ struct ReduceJob {
   uint32_t slices;
   int32_t lane_bits;
   int32_t by_columns;  // Whether neighbouring threads and blocks take neighbouring lines, not parts of one.
-  int32_t clustered;   // Whether a line's slices form a cluster, which merges them itself.
-  int32_t aligned;     // Whether a quad is one vector in memory.
+  int32_t
+      last_merges;  // Whether the last block of a group to write its states merges them all. Only CUDA can.
+  int32_t aligned;  // Whether a quad is one vector in memory.
   int32_t has_short_lines;  // Whether reduce_short_lines does the job, and the shares above are unused.
   int32_t reads_states;
   int32_t writes_states;

@@ -7,9 +7,9 @@
 //
 // A thread loads a whole batch of up to 64 bytes before it uses any, which keeps enough in flight to saturate
 // the memory. The batches of a line's lanes make a tile, and a slice is a few tiles. If a line has several
-// slices, the same kernel runs again over their states. No chain of additions is longer than a slice has
-// tiles, so the error grows with the logarithm of the count. Alignment changes how a value is loaded, but not
-// who adds it and when.
+// slices, their states are merged likewise, by the last block or by a second run of the kernel. No chain of
+// additions is longer than a slice has tiles, so the error grows with the logarithm of the count. Alignment
+// changes how a value is loaded, but not who adds it and when.
 #ifndef __OPENCL_VERSION__
 #include "kernels/reduce/folds.h"
 #endif
@@ -17,6 +17,7 @@
 struct Share {
   int64_t line;
   struct ReducePlace place;  // Of the line.
+  uint32_t group;
   uint32_t slice;
   int thread;
   int lane;
@@ -26,7 +27,7 @@ struct Share {
 };
 
 INLINE struct Share share_of(const struct ReduceJob* job, uint32_t block, int thread) {
-  const bool slices_first = !job->by_columns || job->clustered;
+  const bool slices_first = !job->by_columns;
   const uint32_t inner_blocks = slices_first ? job->slices : job->groups;
   const uint32_t outer = inner_blocks == 1 ? block : block / inner_blocks;
   const uint32_t inner = block - outer * inner_blocks;
@@ -35,7 +36,8 @@ INLINE struct Share share_of(const struct ReduceJob* job, uint32_t block, int th
   const int line_in_group = job->by_columns ? thread & ((1 << line_bits) - 1) : thread >> job->lane_bits;
 
   struct Share share;
-  share.line = ((int64_t)(slices_first ? outer : inner) << line_bits) + line_in_group;
+  share.group = slices_first ? outer : inner;
+  share.line = ((int64_t)share.group << line_bits) + line_in_group;
   share.place = place_of_line(&job->layout, share.line);
   share.slice = slices_first ? inner : outer;
   share.thread = thread;
@@ -115,14 +117,11 @@ INLINE struct State merge_tree(struct State* states, int count) {
   return states[0];
 }
 
-INLINE struct State fold_states(const struct ReduceJob* job, const struct Share* share, int64_t begin,
-                                int length, GLOBAL const struct State* states) {
-  const int lanes = 1 << job->lane_bits;
-  const int64_t step = job->layout.along.step.input;
-  states += share->place.input + (begin + share->lane) * step;
+// Merges every so-manyth of `left` states, which lie `step` apart.
+INLINE struct State fold_states(GLOBAL const struct State* states, int64_t step, int lanes, int left) {
   struct State state = empty_state();
 #pragma unroll 1
-  for (int left = length - share->lane; left > 0;) {
+  while (left > 0) {
     struct State loaded[states_at_once];
 #pragma unroll
     for (int i = 0; i < states_at_once; ++i, left -= lanes, states += lanes * step) {
@@ -139,7 +138,11 @@ INLINE struct State fold_share(const struct ReduceJob* job, const struct Share* 
   const int64_t begin = share->slice * job->slice_length;
   const int length =
       share->line < job->layout.lines ? (int)min(job->layout.along.extent - begin, job->slice_length) : 0;
-  if (job->reads_states) return fold_states(job, share, begin, length, (GLOBAL const struct State*)input);
+  if (job->reads_states) {
+    const int64_t step = job->layout.along.step.input;
+    return fold_states((GLOBAL const struct State*)input + share->place.input + (begin + share->lane) * step,
+                       step, 1 << job->lane_bits, length - share->lane);
+  }
   return fold_values(job, share, begin, length, (GLOBAL const Word*)input, (GLOBAL const Word*)other);
 }
 

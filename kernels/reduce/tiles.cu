@@ -2,9 +2,9 @@
 // arithmetic.
 //
 // Here the lanes of a line merge their states in a tree: through shared memory between warps, and by shuffles
-// within one. On Hopper, the blocks of a cluster then merge theirs through each other's shared memory,
-// which saves arrays of middling size a second launch. The order is fixed, so a result has the same bits on
-// every run.
+// within one. Blocks that share lines count themselves as they finish, and the last one merges the states of
+// all, which saves a second launch. Whichever block that is, the order is the same, so a result has the same
+// bits on every run.
 #include "kernels/reduce/elements.cuh"
 
 namespace {
@@ -57,16 +57,10 @@ INLINE State shuffled_down(State state, int apart) {
   return state;
 }
 
-template <typename Fold>
-INLINE void reduce_block(const ReduceJob* job, const void* input, const void* other, void* output) {
-  using State = typename Fold::State;
-  static_assert(sizeof(State) <= Fold::max_state_bytes);
-  __shared__ State of_thread[reduce_threads];
+/// Leaves the merged state with the thread that leads.
+template <typename Fold, typename State = typename Fold::State>
+INLINE State merge_lanes(const typename Fold::Share& share, State state, State* of_thread) {
   const int thread = threadIdx.x;
-  if (job->has_short_lines) return Fold::reduce_short_lines(job, blockIdx.x, thread, input, other, output);
-  const auto share = Fold::share_of(job, blockIdx.x, thread);
-  State state = Fold::fold_share(job, &share, input, other);
-
 #pragma unroll 1
   for (int apart = share.farthest; apart >= share.nearest; apart /= 2) {
     State above;
@@ -82,40 +76,55 @@ INLINE void reduce_block(const ReduceJob* job, const void* input, const void* ot
     }
     state = Fold::merge(state, above);
   }
-  bool leads = Fold::leads(&share);
+  return state;
+}
 
-#if __CUDA_ARCH__ >= 900
-  if (job->clustered) {
-    const auto meet = [] {
-      __cluster_barrier_arrive();
-      __cluster_barrier_wait();
-    };
-    if (leads) of_thread[thread] = state;
-    meet();
-    leads = leads && share.slice == 0;
-    state = Fold::empty_state();
-#pragma unroll 1
-    for (int first = 0; leads && first < reduce_cluster_slices; first += Fold::states_at_once) {
-      State of_slice[Fold::states_at_once];
-#pragma unroll
-      for (int i = 0; i < Fold::states_at_once; ++i)
-        of_slice[i] = *static_cast<const State*>(__cluster_map_shared_rank(&of_thread[thread], first + i));
-      state = Fold::merge(state, Fold::merge_tree(of_slice, Fold::states_at_once));
-    }
-    meet();  // A block's shared memory lasts only as long as it runs.
-  }
-#else
-  if (job->clustered) __trap();  // Hopper was given code for an older GPU.
-#endif
+/// Whether the others of `count` blocks have all been here. If so, it sees what they wrote, and `counter` is
+/// 0 again.
+INLINE bool is_last(unsigned* counter, unsigned count, bool has_written) {
+  if (has_written) __threadfence();
+  __syncthreads();
+  if (__syncthreads_or(threadIdx.x == 0 && atomicInc(counter, count - 1) == count - 1) == 0) return false;
+  __threadfence();
+  return true;
+}
+
+template <typename Fold>
+INLINE void reduce_block(const ReduceJob* job, const void* input, const void* other, void* output,
+                         void* results, unsigned* counters) {
+  using State = typename Fold::State;
+  static_assert(sizeof(State) <= Fold::max_state_bytes);
+  __shared__ State of_thread[reduce_threads];
+  const int thread = threadIdx.x;
+  if (job->has_short_lines) return Fold::reduce_short_lines(job, blockIdx.x, thread, input, other, output);
+  const auto share = Fold::share_of(job, blockIdx.x, thread);
+  const bool leads = Fold::leads(&share);
+  State state = merge_lanes<Fold>(share, Fold::fold_share(job, &share, input, other), of_thread);
   if (leads) Fold::deliver(job, &share, blockIdx.x, state, output);
+
+  const bool joined = job->layout.joined;
+  if (!job->last_merges ||
+      !is_last(counters + (joined ? 0 : share.group), joined ? gridDim.x : job->slices, leads))
+    return;
+  const bool has_line = joined || share.line < job->layout.lines;
+  const int64_t step = joined ? 1 : job->state_slice_step;
+  const int64_t first = joined ? thread : share.line * job->state_line_step + share.lane * step;
+  const int left = joined ? gridDim.x - thread : has_line ? job->slices - share.lane : 0;
+  state = Fold::fold_states(static_cast<const State*>(output) + first, step,
+                            joined ? reduce_threads : 1 << job->lane_bits, left);
+  state = merge_lanes<Fold>(share, state, of_thread);
+  if (leads && has_line)
+    Fold::finish(job, state, results, job->layout.first.result + (joined ? 0 : share.place.result));
 }
 
 }  // namespace
 
-#define KERNEL(NAME, FOLD, ...)                                                                \
-  extern "C" __global__ void __launch_bounds__(reduce_threads)                                 \
-      reduce_##NAME(const ReduceJob job, const void* input, const void* other, void* output) { \
-    reduce_block<FOLD<__VA_ARGS__>>(&job, input, other, output);                               \
+// `output` takes states or results. Where the last block merges the states, it writes to `results`.
+#define KERNEL(NAME, FOLD, ...)                                                                             \
+  extern "C" __global__ void __launch_bounds__(reduce_threads)                                              \
+      reduce_##NAME(const ReduceJob job, const void* input, const void* other, void* output, void* results, \
+                    unsigned* counters) {                                                                   \
+    reduce_block<FOLD<__VA_ARGS__>>(&job, input, other, output, results, counters);                         \
   }
 
 #define FLOATING_KERNELS(NAME, ENCODING, WORD, REAL)            \

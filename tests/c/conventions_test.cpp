@@ -117,8 +117,8 @@ TEST(CApi, RefusesNullArguments) {
        troika_array_may_overlap, troika_array_slice, troika_array_select, troika_array_flip,
        troika_array_transpose, troika_array_permute, troika_array_reshape, troika_array_broadcast);
   each(troika_queue_create, troika_queue_get_device, troika_queue_record, troika_queue_wait,
-       troika_queue_finish, troika_queue_scratch, troika_queue_keep_alive, troika_queue_upload,
-       troika_queue_download, troika_queue_upload_bytes, troika_queue_download_bytes,
+       troika_queue_finish, troika_queue_scratch, troika_queue_counters, troika_queue_keep_alive,
+       troika_queue_upload, troika_queue_download, troika_queue_upload_bytes, troika_queue_download_bytes,
        troika_queue_upload_async, troika_queue_download_async, troika_queue_copy_bytes,
        troika_queue_fill_bytes, troika_queue_replay, troika_queue_launch);
   each(troika_event_is_done, troika_event_wait, troika_event_wait_for, troika_event_on_done,

@@ -85,6 +85,13 @@ TEST_P(CRuntime, LimitsAndCountsMemory) {
   EXPECT_EQ(troika_device_set_thread_limit(c_device, 0) == TROIKA_OK, is_cpu);
 }
 
+TEST_P(CRuntime, GivesAQueuesCounters) {
+  troika_buffer* counters = make(troika_buffer_release, troika_queue_counters, c_queue);
+  std::uint32_t last = 1;
+  TROIKA_EXPECT_OK(troika_queue_download_bytes(c_queue, counters, 1023 * sizeof last, &last, sizeof last));
+  EXPECT_EQ(last, 0U);
+}
+
 TEST_P(CRuntime, MovesBytes) {
   troika_buffer* source = make(troika_buffer_release, troika_buffer_create, c_device, "abcdefgh", 8);
   troika_buffer* target = make(troika_buffer_release, troika_queue_scratch, c_queue, 8);

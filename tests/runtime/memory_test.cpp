@@ -85,6 +85,17 @@ TEST_P(Pool, ReusesScratchAtOnceOnItsOwnQueueAlone) {
   EXPECT_EQ(from_driver(), before + 2);
 }
 
+TEST_P(Pool, GivesEachQueueItsOwnCountersAtZero) {
+  queue().fill(queue().scratch(4096), 0xFF);
+  const Buffer counters = queue().counters();
+  std::vector<std::uint32_t> found(1024, 1);
+  ASSERT_EQ(counters.size(), 4096U);
+  queue().download(counters, found);
+  EXPECT_EQ(found, std::vector<std::uint32_t>(1024, 0));
+  EXPECT_TRUE(queue().counters() == counters);
+  EXPECT_FALSE(Queue{device()}.counters() == counters);
+}
+
 TEST_P(Pool, ServesWarmOperationsWithoutTheDriver) {
   for (const Operation& operation : built_in_operations(queue())) {
     operation.run(queue());

@@ -46,6 +46,25 @@ TEST_P(ReduceRuntime, IsRecordedAndReplayedOnNewData) {
 }
 
 // They must not share workspace, or a count of the blocks that have finished.
+TEST_P(ReduceRuntime, TakesOneLaunchOnCuda) {
+  if (device().backend() != Backend::cuda) GTEST_SKIP() << "only CUDA orders memory between blocks";
+  for (const Op op : {Op{sum}, Op{variance}, Op{argmax}, dot_product}) {
+    for (const Case& test :
+         {Case{{300'001}}, {{9001, 20}, 0}, {{3, 70'001}, 1}, {{301, 599}, {}, {.gaps = {1}}}}) {
+      const Trial trial{queue(), {Type::f32, op}, test};
+      const Graph graph{device(), [&](const Queue& recorder) {
+                          static_cast<void>(recorder.counters());  // One fill clears them.
+                          trial.run(recorder);
+                        }};
+      EXPECT_EQ(graph.size(), 2U);
+      EXPECT_TRUE(trial.check());
+    }
+  }
+  std::vector<std::uint32_t> counters(1024, 1);
+  queue().download(queue().counters(), counters);
+  EXPECT_EQ(counters, std::vector<std::uint32_t>(1024, 0));
+}
+
 TEST_P(ReduceRuntime, RunsLargeReductionsOnTwoQueuesAtOnce) {
   const std::array queues{queue(), Queue{device()}};
   std::deque<Trial> trials;
