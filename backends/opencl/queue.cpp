@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "backends/opencl/device.hpp"
 #include "backends/opencl/exit_guard.hpp"
@@ -103,18 +104,17 @@ class OpenclQueue final : public Queue {
   }
 
   void run(const Fill& fill) override {
+    // NVIDIA's driver takes a fill's offset and size as 32-bit integers. It reports no error, and may write
+    // elsewhere.
+    constexpr std::size_t safe_bytes = std::size_t{1} << 30;
+    if (fill.offset + fill.bytes > safe_bytes) return fill_by_copies(fill);
     // Drivers fill a pattern at a time, so the widest that fits is the fastest.
     std::array<std::uint8_t, 16> pattern{};
     pattern.fill(fill.value);
     const std::size_t width = (fill.offset | fill.bytes) % pattern.size() == 0 ? pattern.size() : 1;
-    // NVIDIA's driver drops the high bits of a size from 2^32 on, and reports no error.
-    constexpr std::size_t max_piece = std::size_t{1} << 30;
-    for (std::size_t done = 0; done < fill.bytes; done += max_piece) {
-      start(driver().clEnqueueFillBuffer(get(), static_cast<cl_mem>(fill.handle), pattern.data(), width,
-                                         fill.offset + done, std::min(fill.bytes - done, max_piece), 0,
-                                         nullptr, nullptr),
-            "filling memory");
-    }
+    start(driver().clEnqueueFillBuffer(get(), static_cast<cl_mem>(fill.handle), pattern.data(), width,
+                                       fill.offset, fill.bytes, 0, nullptr, nullptr),
+          "filling memory");
   }
 
   void run(const KernelCall& call) override {
@@ -163,6 +163,22 @@ class OpenclQueue final : public Queue {
     if (status != CL_SUCCESS) finish();
     check(status, doing);
     if (needs_flush_) check_work(driver().clFlush(get()));
+  }
+
+  /// Writes the first byte, and then doubles what is filled.
+  void fill_by_copies(const Fill& fill) {
+    // The write is asynchronous, so its source must outlive it.
+    static constinit std::array<std::uint8_t, 256> values = [] {
+      std::array<std::uint8_t, 256> all{};
+      std::iota(all.begin(), all.end(), std::uint8_t{0});
+      return all;
+    }();
+    const Location first{.base = fill.handle, .offset = fill.offset};
+    run(Copy{{.base = &values[fill.value], .on_host = true}, first, 1});
+    for (std::size_t done = 1; done < fill.bytes; done *= 2) {
+      run(Copy{
+          first, {.base = fill.handle, .offset = fill.offset + done}, std::min(done, fill.bytes - done)});
+    }
   }
 
   [[nodiscard]] cl_int copy_row(const Copy& copy, std::size_t row) const {

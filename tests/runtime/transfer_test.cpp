@@ -78,6 +78,19 @@ TEST_P(Transfers, FillAnyRange) {
   EXPECT_TRUE(bytes_in(queue(), buffer) == expected);
 }
 
+TEST_P(Transfers, FillARangeFarIntoALargeBuffer) {
+  constexpr std::size_t offset = (std::size_t{1} << 30) - 5;
+  if (device().info().max_allocation_bytes < 2 * offset) GTEST_SKIP() << "it needs a buffer of over 1 GiB";
+  const Buffer buffer{device(), offset + 1024};
+  std::vector<std::uint8_t> expected(1024, 1);
+  std::vector<std::uint8_t> found(1024);
+  queue().upload(expected, buffer, offset);
+  queue().fill(buffer, 200, offset + 3, 777);
+  std::fill_n(expected.begin() + 3, 777, 200);
+  queue().download(buffer, found, offset);
+  EXPECT_EQ(found, expected);
+}
+
 TEST_P(Transfers, FillAndCopyPastTwoToThe32Bytes) {
   constexpr std::size_t bytes = (std::size_t{1} << 32) + 3;
   if (const auto why = why_not_large(device(), 2 * bytes)) GTEST_SKIP() << *why;
