@@ -9,6 +9,7 @@
 #include "reference/reduce.hpp"
 #include "tests/support/instruction_sets.hpp"
 #include "tests/support/large.hpp"
+#include "tests/support/trials.hpp"
 
 namespace troika::test::reduction {
 namespace {
@@ -155,15 +156,7 @@ std::vector<Kind> ReduceTest::kinds() const {
 void ReduceTest::expect_right(const std::vector<Kind>& kinds, const std::vector<Case>& cases) const {
   constexpr int most_reports = 2;
   for (const Kind& kind : kinds) {
-    if (!has(kind)) continue;
-    int failures = 0;
-    for (auto test = cases.begin(); test != cases.end() && failures < most_reports; ++test) {
-      const Trial trial{queue(), kind, *test};
-      for_each_instruction_set(queue(), [&] {
-        const testing::AssertionResult verdict = trial.check();
-        if (!verdict && ++failures <= most_reports) ADD_FAILURE() << verdict.message();
-      });
-    }
+    if (has(kind)) expect_trials_pass<Trial>(queue(), kind, cases, most_reports);
   }
 }
 
