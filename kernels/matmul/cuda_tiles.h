@@ -1,6 +1,6 @@
 // The tiles that the CUDA kernels are compiled for. The kernels and cuda.cpp expand the same lists.
 //
-// Each row ends in its costs, as TileCosts defines them, measured on an H100.
+// Each row ends in its costs, as TileCosts defines them, fitted to or estimated from timings on an H100.
 #pragma once
 
 // clang-format off
