@@ -1,0 +1,77 @@
+#include "kernels/fft/factors.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+
+namespace troika::kernels {
+namespace {
+
+constexpr std::array small_primes{2, 3, 5, 7};
+
+int sum_of(const std::vector<int>& radices) { return std::reduce(radices.begin(), radices.end()); }
+
+/// Tries every way to complete `chosen` with `stages` more of `butterflies`, whose product is `left`.
+void complete(std::int64_t left, int stages, std::span<const int> butterflies, std::vector<int>& chosen,
+              std::vector<int>& best) {
+  if (stages == 0) {
+    if (left == 1 && (best.empty() || sum_of(chosen) < sum_of(best))) best = chosen;
+    return;
+  }
+  for (; !butterflies.empty(); butterflies = butterflies.subspan(1)) {
+    const int radix = butterflies.front();
+    std::int64_t reach = 1;
+    for (int i = 0; i < stages && reach < left; ++i) reach *= radix;
+    if (reach < left) return;
+    if (left % radix != 0) continue;
+    chosen.push_back(radix);
+    complete(left / radix, stages - 1, butterflies, chosen, best);
+    chosen.pop_back();
+  }
+}
+
+}  // namespace
+
+bool is_smooth(std::int64_t length) {
+  for (const int prime : small_primes) {
+    while (length % prime == 0) length /= prime;
+  }
+  return length == 1;
+}
+
+std::vector<std::int64_t> smooth_lengths_from(std::int64_t least) {
+  const auto most = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)));
+  std::vector<std::int64_t> lengths{1};
+  for (const int prime : small_primes) {
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
+      if (lengths[i] <= most / prime) lengths.push_back(lengths[i] * prime);
+    }
+  }
+  std::erase_if(lengths, [&](std::int64_t length) { return length < least; });
+  std::ranges::sort(lengths);
+  return lengths;
+}
+
+std::vector<std::int64_t> divisors_of(std::int64_t length) {
+  std::vector<std::int64_t> divisors{1};
+  for (std::int64_t prime = 2; length > 1; ++prime) {
+    if (prime > length / prime) prime = length;
+    const std::size_t known = divisors.size();
+    for (; length % prime == 0; length /= prime) {
+      for (std::size_t i = 0; i < known; ++i) divisors.push_back(divisors[divisors.size() - known] * prime);
+    }
+  }
+  std::ranges::sort(divisors);
+  return divisors;
+}
+
+std::vector<int> radices_of(std::int64_t length, std::span<const int> butterflies) {
+  std::vector<int> chosen;
+  std::vector<int> best;
+  for (int stages = 1; length > 1 && best.empty(); ++stages)
+    complete(length, stages, butterflies, chosen, best);
+  return best;
+}
+
+}  // namespace troika::kernels
