@@ -47,7 +47,7 @@ Target target_for(const Device& device, const Family& family, std::int64_t side)
 
 std::vector<Target> matmul_targets(const Device& device, std::optional<Type> only) {
   // A complex product is made of real ones.
-  if (only && is_complex(*only)) only = only == Type::c32 ? Type::f32 : Type::f64;
+  if (only) only = real_type(*only);
   std::vector<Target> targets;
   for (const std::int64_t side : sides) {
     for (const Family& family : families) {

@@ -25,6 +25,16 @@ enum class Type { u8, i8, u16, i16, u32, i32, u64, i64, f16, bf16, f32, f64, c32
 [[nodiscard]] constexpr bool is_integer(Type type) noexcept { return type <= Type::i64; }
 [[nodiscard]] constexpr bool is_complex(Type type) noexcept { return type == Type::c32 || type == Type::c64; }
 
+/// f32 for c32, f64 for c64, and any other type itself.
+[[nodiscard]] constexpr Type real_type(Type type) noexcept {
+  return type == Type::c32 ? Type::f32 : type == Type::c64 ? Type::f64 : type;
+}
+
+/// c32 for f32, c64 for f64, and any other type itself.
+[[nodiscard]] constexpr Type complex_type(Type type) noexcept {
+  return type == Type::f32 ? Type::c32 : type == Type::f64 ? Type::c64 : type;
+}
+
 /// A C++ type that stands for a Type. f16 and bf16 have none; they travel as bytes.
 template <typename T>
 concept Element = (std::is_integral_v<T> && sizeof(T) <= 8 && !std::is_same_v<T, bool>) ||

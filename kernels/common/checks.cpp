@@ -43,9 +43,9 @@ void Checks::has_shape(std::string_view name, const Array& array, const Shape& s
 }
 
 void Checks::on_device(std::string_view name, const Array& array) const {
-  if (array.device() != queue_->device()) {
+  if (array.device() != *device_) {
     refuse(fmt::format("{} is on another device ({}) than the queue ({}); move it with troika::copy", name,
-                       array.device().info().id, queue_->device().info().id));
+                       array.device().info().id, device_->info().id));
   }
 }
 
@@ -54,6 +54,14 @@ void Checks::writable(std::string_view name, const Array& array) const {
     refuse(fmt::format("{} cannot be written, since its strides {} repeat elements", name,
                        to_string(array.strides())));
   }
+}
+
+void Checks::has_arithmetic(Type type) const {
+  const DeviceInfo& device = device_->info();
+  if (real_type(type) != Type::f64 || device.has_f64) return;
+  refuse(fmt::format("{} needs f64 arithmetic, which {} ({}) does not have", name_of(type), device.id,
+                     device.name),
+         ErrorCode::unsupported);
 }
 
 float Checks::real_f32(std::string_view name, Scalar value) const {

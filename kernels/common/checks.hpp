@@ -10,7 +10,8 @@ namespace troika::kernels {
 
 class Checks {
  public:
-  Checks(std::string_view operation, const Queue& queue) : operation_{operation}, queue_{&queue} {}
+  Checks(std::string_view operation, const Queue& queue) : Checks{operation, queue.device()} {}
+  Checks(std::string_view operation, const Device& device) : operation_{operation}, device_{&device} {}
 
   /// `array` is on the queue's device and has this type.
   void input(std::string_view name, const Array& array, Type type) const;
@@ -19,6 +20,8 @@ class Checks {
   void has_shape(std::string_view name, const Array& array, const Shape& shape) const;
   void on_device(std::string_view name, const Array& array) const;
   void writable(std::string_view name, const Array& array) const;
+  /// The device can compute in this type.
+  void has_arithmetic(Type type) const;
   /// A real option, rounded to f32 or f64.
   [[nodiscard]] float real_f32(std::string_view name, Scalar value) const;
   [[nodiscard]] double real_f64(std::string_view name, Scalar value) const;
@@ -28,7 +31,7 @@ class Checks {
 
  private:
   std::string_view operation_;
-  const Queue* queue_;
+  const Device* device_;
 };
 
 }  // namespace troika::kernels

@@ -3,14 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <functional>
-#include <numeric>
+#include <vector>
 
-#include "kernels/common/checks.hpp"
-#include "kernels/common/staging.hpp"
-#include "kernels/common/version.hpp"
-#include "kernels/fft/problem.hpp"
+#include "kernels/fft/plan.hpp"
 #include "troika/copy.hpp"
 #include "troika/trace.hpp"
 
@@ -18,69 +13,104 @@ namespace troika {
 namespace kernels {
 namespace {
 
-constexpr Versions<FftProblem> run{fft_cuda, fft_opencl_gpu, fft_opencl_cpu, fft_cpu};
-
-/// The axes to transform, counted from 0, innermost first.
-std::vector<int> checked_axes(const Checks& check, const Shape& shape, std::vector<int> axes) {
-  if (shape.rank() == 0) check.refuse("input is a single value, with no axis to transform");
-  if (axes.empty()) axes = {-1};
-  for (int& axis : axes) {
-    if (axis < -shape.rank() || axis >= shape.rank()) {
-      check.refuse(fmt::format("input of shape {} has no axis {}", to_string(shape), axis));
-    }
-    if (axis < 0) axis += shape.rank();
-    if (shape[axis] == 0) check.refuse(fmt::format("axis {} of shape {} is empty", axis, to_string(shape)));
-    if (!std::has_single_bit(static_cast<std::uint64_t>(shape[axis]))) {
-      check.refuse(fmt::format("axis {} has length {}, but only powers of two are supported; pad it to {}",
-                               axis, shape[axis], std::bit_ceil(static_cast<std::uint64_t>(shape[axis]))),
-                   ErrorCode::unsupported);
-    }
-  }
-  std::ranges::sort(axes, std::greater{});
-  if (const auto twice = std::ranges::adjacent_find(axes); twice != axes.end()) {
-    check.refuse(fmt::format("axis {} is given twice", *twice));
-  }
-  return axes;
+void check_types(const Checks& check, Type input, Type output, bool inverse) {
+  check_fft_type(check, "input", input);
+  check_fft_type(check, "output", output);
+  const auto refuse = [&](std::string_view cause) {
+    check.refuse(fmt::format("input is {} and output is {}, but {}", name_of(input), name_of(output), cause));
+  };
+  if (complex_type(input) != complex_type(output)) refuse("their precision must be the same");
+  if (!is_complex(input) && !is_complex(output)) refuse("a spectrum is complex");
+  if (inverse && !is_complex(input)) refuse("an inverse transform takes a complex spectrum");
+  if (!inverse && !is_complex(output)) refuse("only an inverse transform gives a real signal");
 }
 
-/// For contiguous arrays that are the same memory (in_place) or apart.
-void transform(const Queue& queue, Array input, const Array& output, const std::vector<int>& axes,
-               bool inverse, bool in_place) {
-  const Shape& shape = output.shape();
-  for (const int axis : axes) {
-    const std::int64_t inner =
-        std::accumulate(shape.begin() + axis + 1, shape.end(), std::int64_t{1}, std::multiplies{});
-    run(queue, {input, output, shape.size() / (shape[axis] * inner), shape[axis], inner, inverse, in_place});
-    input = output;
-    in_place = true;
+/// The response as complex values of the spectrum's shape, which writing `output` leaves as they are.
+Array checked_response(const Checks& check, const Queue& queue, const detail::FftPlanState& plan,
+                       const Array& response, const Array& output) {
+  const Type type = complex_type(output.type());
+  check.on_device("response", response);
+  if (response.type() != type && response.type() != real_type(type)) {
+    check.refuse(fmt::format(
+        "response is {}, but an input of {} needs {} or {}; convert it with troika::copy",
+        name_of(response.type()), name_of(output.type()), name_of(type), name_of(real_type(type))));
   }
+  const Shape& shape = response.shape();
+  const Shape& spectrum = plan.spectrum_shape;
+  if (shape.rank() > spectrum.rank() ||
+      !std::equal(shape.begin(), shape.end(), spectrum.end() - shape.rank(),
+                  [](std::int64_t own, std::int64_t wanted) { return own == wanted || own == 1; })) {
+    check.refuse(fmt::format("response has shape {}, which does not broadcast to the spectrum's shape {}",
+                             to_string(shape), to_string(spectrum)));
+  }
+  if (response.type() == type && !may_overlap(response, output)) return response.broadcast_to(spectrum);
+  const Array own = queue.scratch(type, shape);
+  copy(queue, response, own);
+  return own.broadcast_to(spectrum);
 }
 
 }  // namespace
 }  // namespace kernels
 
 void fft(const Queue& queue, const Array& input, const Array& output, const FftOptions& options) {
+  using Kind = kernels::FftProblem::Kind;
   const TraceRange range{queue, "fft"};
   const kernels::Checks check{"fft", queue};
-  check.input("input", input, Type::c32);
-  check.output("output", output, Type::c32, input.shape());
-  std::vector<int> axes = kernels::checked_axes(check, input.shape(), options.axes);
-  if (input.size() == 0) return;
-  std::erase_if(axes, [&](int axis) { return input.shape()[axis] == 1; });
-  if (axes.empty()) {
-    copy(queue, input, output);
-    return;
+  check.on_device("input", input);
+  check.on_device("output", output);
+  kernels::check_types(check, input.type(), output.type(), options.inverse);
+  const Array& signal = is_complex(output.type()) ? input : output;
+  const kernels::FftProblem problem =
+      kernels::checked_problem(check, options.inverse ? Kind::inverse : Kind::forward, signal.type(),
+                               signal.shape(), options.axes, options.norm);
+  if (is_complex(output.type())) {
+    check.has_shape("output", output, problem.spectrum_shape());
+  } else if (input.shape() != problem.spectrum_shape()) {
+    check.refuse(fmt::format("input has shape {}, but the spectrum of a real output of shape {} has shape {}",
+                             to_string(input.shape()), to_string(output.shape()),
+                             to_string(problem.spectrum_shape())));
   }
+  check.writable("output", output);
+  kernels::run_plan(queue, *kernels::cached_plan(check, queue.device(), problem), input, output);
+}
 
-  const Array target = output.is_contiguous() ? output : queue.scratch(Type::c32, output.shape());
-  const bool same = input.buffer() == target.buffer() && input.offset() == target.offset();
-  if (input.is_contiguous() && (same || !may_overlap(input, target))) {
-    kernels::transform(queue, input, target, axes, options.inverse, same);
-  } else {
-    copy(queue, input, target);
-    kernels::transform(queue, target, target, axes, options.inverse, true);
+void fft(const Queue& queue, const Array& input, const Array& output, const FftPlan& plan) {
+  const TraceRange range{queue, "fft"};
+  const kernels::Checks check{"fft", queue};
+  if (plan.device() != queue.device()) {
+    check.refuse(fmt::format("the plan is for another device ({}) than the queue ({})",
+                             plan.device().info().id, queue.device().info().id));
   }
-  if (!output.is_contiguous()) copy(queue, target, output);
+  const auto check_array = [&](std::string_view name, const Array& array, Type type, const Shape& shape) {
+    check.on_device(name, array);
+    if (array.type() == type && array.shape() == shape) return;
+    check.refuse(fmt::format("{} is {} of shape {}, but the plan is for {} of shape {}", name,
+                             name_of(array.type()), to_string(array.shape()), name_of(type),
+                             to_string(shape)));
+  };
+  check_array("input", input, plan.input_type(), plan.input_shape());
+  check_array("output", output, plan.output_type(), plan.output_shape());
+  check.writable("output", output);
+  kernels::run_plan(queue, detail::FftPlanState::of(plan), input, output);
+}
+
+void spectral_filter(const Queue& queue, const Array& input, const Array& response, const Array& output,
+                     const SpectralFilterOptions& options) {
+  const TraceRange range{queue, "spectral_filter"};
+  const kernels::Checks check{"spectral_filter", queue};
+  check.on_device("input", input);
+  kernels::check_fft_type(check, "input", input.type());
+  if (output.type() != input.type()) {
+    check.refuse(fmt::format("input is {} and output is {}, but their type must be the same",
+                             name_of(input.type()), name_of(output.type())));
+  }
+  check.output("output", output, input.type(), input.shape());
+  const auto plan =
+      kernels::cached_plan(check, queue.device(),
+                           kernels::checked_problem(check, kernels::FftProblem::Kind::filter, input.type(),
+                                                    input.shape(), options.axes, FftNorm::backward));
+  kernels::run_plan(queue, *plan, input, output,
+                    kernels::checked_response(check, queue, *plan, response, output));
 }
 
 }  // namespace troika

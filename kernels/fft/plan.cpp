@@ -2,61 +2,174 @@
 
 #include <fmt/format.h>
 
-#include <bit>
+#include <algorithm>
 #include <cmath>
-#include <numbers>
-#include <optional>
+#include <functional>
+#include <numeric>
+#include <ranges>
+#include <utility>
 
-#include "kernels/common/arithmetic.hpp"
-
-namespace troika::kernels {
+namespace troika {
+namespace kernels {
 namespace {
 
-int log2_of(std::int64_t power_of_two) { return std::countr_zero(static_cast<std::uint64_t>(power_of_two)); }
+using Kind = FftProblem::Kind;
+using Step = detail::FftPlanState::Step;
+
+class StepMaker {
+ public:
+  StepMaker(const Checks& check, const Device& device, const FftProblem& problem)
+      : check_{&check}, device_{&device}, problem_{&problem}, spectrum_{problem.spectrum_shape()} {}
+
+  std::vector<Step> steps() && {
+    // An axis of one point changes nothing, unless it is the one that makes a real signal complex.
+    std::vector<int> axes = problem_->axes;
+    std::erase_if(axes, [&](int axis) { return problem_->shape[axis] == 1 && !is_halved(axis); });
+    if (problem_->kind == Kind::filter) {
+      add_filter(axes.empty() ? std::vector{problem_->axes.front()} : axes);
+    } else if (problem_->kind == Kind::inverse && !is_complex(problem_->type)) {
+      for (const int axis : axes | std::views::reverse) add(axis, transform_task(axis, true));
+    } else {
+      for (const int axis : axes) add(axis, transform_task(axis, problem_->kind == Kind::inverse));
+    }
+    return std::move(steps_);
+  }
+
+ private:
+  [[nodiscard]] bool is_halved(int axis) const {
+    return !is_complex(problem_->type) && axis == problem_->axes.front();
+  }
+
+  [[nodiscard]] FftTask plain_task(int axis, std::int64_t length) const {
+    const auto product = [](const std::int64_t* first, const std::int64_t* last) {
+      return std::accumulate(first, last, std::int64_t{1}, std::multiplies{});
+    };
+    return complex_task(problem_->spectrum_type(), product(spectrum_.begin(), spectrum_.begin() + axis),
+                        length, product(spectrum_.begin() + axis + 1, spectrum_.end()));
+  }
+
+  [[nodiscard]] FftTask transform_task(int axis, bool inverse) const {
+    FftTask task = plain_task(axis, problem_->shape[axis]);
+    task.input.conjugate = task.output.conjugate = inverse;
+    const auto length = static_cast<double>(task.length);
+    if (problem_->norm == FftNorm::ortho) task.scale = 1 / std::sqrt(length);
+    if (problem_->norm == (inverse ? FftNorm::backward : FftNorm::forward)) task.scale = 1 / length;
+    if (is_halved(axis) && inverse) {
+      task.input.form = FftForm::hermitian;
+      task.output.form = FftForm::real;
+    } else if (is_halved(axis)) {
+      task.input.form = FftForm::real;
+      task.output.count = spectrum_[axis];
+    }
+    return task;
+  }
+
+  /// Forward, times the response, and back, along one axis.
+  [[nodiscard]] FftTask fused_task(int axis) const {
+    FftTask task = plain_task(axis, problem_->shape[axis]);
+    task.filtered = task.output.conjugate = true;
+    task.scale = 1 / static_cast<double>(task.length);
+    if (is_halved(axis)) {
+      task.input.form = task.output.form = FftForm::real;
+      task.folded = task.length;
+    }
+    return task;
+  }
+
+  /// Times the response, and no more: a filter on transforms of one point.
+  [[nodiscard]] FftTask product_task(int axis) const {
+    FftTask task = plain_task(axis, spectrum_[axis]);
+    task.columns *= std::exchange(task.length, 1);
+    task.input.run = task.output.run = task.columns;
+    task.filtered = task.output.conjugate = true;
+    return task;
+  }
+
+  bool try_to_add(int axis, const FftTask& task) {
+    std::optional<AxisTransform> transform = AxisTransform::plan(*device_, task);
+    if (transform) steps_.push_back({axis, std::move(*transform), task.filtered});
+    return transform.has_value();
+  }
+
+  void add(int axis, const FftTask& task) {
+    if (try_to_add(axis, task)) return;
+    check_->refuse(
+        fmt::format("axis {} has length {}, which is too long for {} unless the signal is complex and "
+                    "the length has no prime factor above 7",
+                    axis, problem_->shape[axis], device_->info().id),
+        ErrorCode::unsupported);
+  }
+
+  void add_filter(std::vector<int> axes) {
+    const int last = axes.back();
+    axes.pop_back();
+    for (const int axis : axes) add(axis, transform_task(axis, false));
+    if (!try_to_add(last, fused_task(last))) {
+      add(last, transform_task(last, false));
+      add(last, product_task(last));
+      add(last, transform_task(last, true));
+    }
+    for (const int axis : axes | std::views::reverse) add(axis, transform_task(axis, true));
+  }
+
+  const Checks* check_;
+  const Device* device_;
+  const FftProblem* problem_;
+  Shape spectrum_;
+  std::vector<Step> steps_;
+};
+
+std::shared_ptr<const detail::FftPlanState> checked_plan(const Device& device, Type type, const Shape& shape,
+                                                         const FftOptions& options) {
+  const Checks check{"FftPlan", device};
+  check_fft_type(check, "the signal", type);
+  const Kind kind = options.inverse ? Kind::inverse : Kind::forward;
+  return std::make_shared<const detail::FftPlanState>(
+      check, device, checked_problem(check, kind, type, shape, options.axes, options.norm));
+}
 
 }  // namespace
+}  // namespace kernels
 
-std::vector<FftPass> plan_passes(const Queue& queue, const FftProblem& problem, std::int64_t max_radix) {
-  const std::int64_t count = divide_up(log2_of(problem.length), log2_of(max_radix));
-  // Passes alternate between the output and scratch. The last may stay in place, so the first one picks the
-  // output whenever that is not also its input.
-  std::optional<Array> scratch;
-  if (count > (problem.in_place ? 1 : 2)) scratch = queue.scratch(Type::c32, problem.output.shape());
-
-  std::vector<FftPass> passes;
-  Array input = problem.input;
-  bool to_output = !problem.in_place;
-  std::int64_t done = 1;
-  for (std::int64_t left = count; left > 0; --left) {
-    const std::int64_t radix = std::int64_t{1} << divide_up(log2_of(problem.length / done), left);
-    const Array& output = to_output || left == 1 ? problem.output : *scratch;
-    passes.push_back({input, output, radix, done, problem.length / radix * problem.inner});
-    input = output;
-    to_output = !to_output;
-    done *= radix;
+detail::FftPlanState::FftPlanState(const kernels::Checks& check, const Device& device,
+                                   const kernels::FftProblem& problem)
+    : input_type{problem.type},
+      input_shape{problem.shape},
+      output_type{problem.type},
+      output_shape{problem.shape},
+      spectrum_shape{problem.spectrum_shape()} {
+  if (problem.kind == kernels::Kind::forward) {
+    output_type = problem.spectrum_type();
+    output_shape = spectrum_shape;
+  } else if (problem.kind == kernels::Kind::inverse) {
+    input_type = problem.spectrum_type();
+    input_shape = spectrum_shape;
   }
-  return passes;
+  if (problem.shape.size() > 0) steps = kernels::StepMaker{check, device, problem}.steps();
 }
 
-std::complex<float> unit_root(std::int64_t k, std::int64_t n) {
-  // Whole quarter turns are taken out in integers, so the axes are exact and the angle stays small.
-  const std::int64_t quarters = 4 * (k % n) / n;
-  const double angle = std::numbers::pi / 2 * static_cast<double>(4 * (k % n) % n) / static_cast<double>(n);
-  std::complex<float> root{static_cast<float>(std::cos(angle)), static_cast<float>(-std::sin(angle))};
-  for (std::int64_t turn = 0; turn < quarters; ++turn) root = {root.imag(), -root.real()};
-  return root;
+FftPlan::FftPlan(const Device& device, Type type, const Shape& shape, const FftOptions& options)
+    : device_{device}, state_{kernels::checked_plan(device, type, shape, options)} {}
+
+Type FftPlan::input_type() const noexcept { return state_->input_type; }
+
+const Shape& FftPlan::input_shape() const noexcept { return state_->input_shape; }
+
+Type FftPlan::output_type() const noexcept { return state_->output_type; }
+
+const Shape& FftPlan::output_shape() const noexcept { return state_->output_shape; }
+
+int FftPlan::passes() const noexcept {
+  int passes = 0;
+  for (const kernels::Step& step : state_->steps) passes += step.transform.passes();
+  return state_->input_shape.size() == 0 ? 0 : std::max(passes, 1);
 }
 
-SplitRoots split_roots(const Device& device, std::int64_t n) {
-  return *device.cached<SplitRoots>(fmt::to_string(n), [&] {
-    const int low_bits = (log2_of(n) + 1) / 2;
-    const std::int64_t step = std::int64_t{1} << low_bits;
-    std::vector<std::complex<float>> table;
-    table.reserve(step + n / step);
-    for (std::int64_t k = 0; k < step; ++k) table.push_back(unit_root(k, n));
-    for (std::int64_t k = 0; k < n; k += step) table.push_back(unit_root(k, n));
-    return SplitRoots{Buffer{device, table}, low_bits};
-  });
+std::size_t FftPlan::workspace_bytes() const noexcept {
+  std::size_t bytes = 0;
+  for (const kernels::Step& step : state_->steps) bytes = std::max(bytes, step.transform.workspace_bytes());
+  if (state_->needs_spectrum()) bytes += state_->spectrum_shape.size() * size_of(state_->input_type);
+  return bytes;
 }
 
-}  // namespace troika::kernels
+}  // namespace troika

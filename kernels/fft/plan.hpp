@@ -1,42 +1,51 @@
-// What every backend's FFT shares: how a long transform splits into passes, and the roots of unity.
+// A whole transform or spectral filter: one step for each axis.
 #pragma once
 
-#include <complex>
-#include <cstdint>
+#include <cstddef>
+#include <memory>
+#include <optional>
 #include <vector>
 
+#include "kernels/fft/axis.hpp"
 #include "kernels/fft/problem.hpp"
+
+namespace troika::detail {
+
+/// The first step reads the input and the last writes the output. Between steps the spectrum rests in the
+/// output, or in scratch memory if the output is real. It holds no Device, so a device can keep it.
+struct FftPlanState {
+  struct Step {
+    int axis;
+    kernels::AxisTransform transform;
+    bool takes_response;
+  };
+
+  FftPlanState(const kernels::Checks& check, const Device& device, const kernels::FftProblem& problem);
+
+  static const FftPlanState& of(const FftPlan& plan) { return *plan.state_; }
+
+  /// Whether the spectrum rests in scratch memory.
+  [[nodiscard]] bool needs_spectrum() const noexcept { return steps.size() > 1 && !is_complex(output_type); }
+
+  Type input_type;
+  Shape input_shape;
+  Type output_type;
+  Shape output_shape;
+  Shape spectrum_shape;
+  std::vector<Step> steps;  ///< None if there is nothing to do but copy.
+};
+
+}  // namespace troika::detail
 
 namespace troika::kernels {
 
-/// One trip through memory, in Stockham's order, so that no pass needs a bit reversal.
-///
-/// Each of the problem's `outer` slabs is a matrix of `radix` rows and `columns` columns. Column c is read at
-/// c + r * columns, multiplied by w^(r * k), where w is the (done * radix)-th root of unity and
-/// k = c / inner % done, transformed, and written at c / run * run * radix + c % run + r * run,
-/// where run = done * inner. The last pass writes where it reads, so it can work in place.
-struct FftPass {
-  Array input;
-  Array output;
-  std::int64_t radix;
-  std::int64_t done;  ///< The product of the earlier passes' radices.
-  std::int64_t columns;
-};
+/// The plan that the device kept from a recent call, or a new one that it now keeps.
+[[nodiscard]] std::shared_ptr<const detail::FftPlanState> cached_plan(const Checks& check,
+                                                                      const Device& device,
+                                                                      const FftProblem& problem);
 
-/// The fewest passes whose radices, powers of two that differ by at most a factor of 2, stay within
-/// `max_radix`. They lead from the problem's input to its output, through at most one scratch array.
-[[nodiscard]] std::vector<FftPass> plan_passes(const Queue& queue, const FftProblem& problem,
-                                               std::int64_t max_radix);
-
-/// exp(-2 pi i k / n), correctly rounded but for rare last bits, and exact on the axes.
-[[nodiscard]] std::complex<float> unit_root(std::int64_t k, std::int64_t n);
-
-/// All n-th roots of unity in about 2 sqrt(n) c32 values, kept on the device. Root k is
-/// table[k & (2^low_bits - 1)] * table[2^low_bits + (k >> low_bits)].
-struct SplitRoots {
-  Buffer table;
-  int low_bits;
-};
-[[nodiscard]] SplitRoots split_roots(const Device& device, std::int64_t n);
+/// Queues a plan, for any views of its types and shapes. A filter's `response` has the spectrum's.
+void run_plan(const Queue& queue, const detail::FftPlanState& plan, const Array& input, const Array& output,
+              const std::optional<Array>& response = {});
 
 }  // namespace troika::kernels

@@ -1,27 +1,33 @@
+// What an FFT or a spectral filter is asked to do, checked and in one spelling.
 #pragma once
 
-#include <cstdint>
+#include <vector>
 
-#include "troika/queue.hpp"
+#include "kernels/common/checks.hpp"
+#include "troika/fft.hpp"
 
 namespace troika::kernels {
 
-/// Transforms along the middle axis of contiguous c32 data, seen as (outer, length, inner). `length` is a
-/// power of two above 1, and nothing is empty. The inverse is scaled by 1 / length.
-/// `output` is either the very memory of `input` (in_place) or apart from it; each may be at any offset.
 struct FftProblem {
-  Array input;
-  Array output;
-  std::int64_t outer;
-  std::int64_t length;
-  std::int64_t inner;
-  bool inverse;
-  bool in_place;
+  enum class Kind { forward, inverse, filter };
+
+  Kind kind;
+  Type type;    ///< The signal's.
+  Shape shape;  ///< The signal's.
+  /// Counted from 0, in the forward transform's order: a real signal's halved axis, then the innermost first.
+  std::vector<int> axes;
+  FftNorm norm;
+
+  [[nodiscard]] Type spectrum_type() const { return complex_type(type); }
+  [[nodiscard]] Shape spectrum_shape() const;
+  bool operator==(const FftProblem&) const = default;
 };
 
-void fft_cuda(const Queue& queue, const FftProblem& problem);
-void fft_opencl_gpu(const Queue& queue, const FftProblem& problem);
-void fft_opencl_cpu(const Queue& queue, const FftProblem& problem);
-void fft_cpu(const Queue& queue, const FftProblem& problem);
+/// Refuses a type that no transform takes, or that the device has no arithmetic for.
+void check_fft_type(const Checks& check, std::string_view name, Type type);
+
+/// For a type that has been checked.
+[[nodiscard]] FftProblem checked_problem(const Checks& check, FftProblem::Kind kind, Type type,
+                                         const Shape& shape, std::vector<int> axes, FftNorm norm);
 
 }  // namespace troika::kernels

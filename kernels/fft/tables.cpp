@@ -75,6 +75,20 @@ std::vector<std::complex<Real>> transformed(std::vector<std::complex<Real>> valu
 }
 
 template <typename Real>
+std::vector<std::complex<Real>> chirp_as(Type type, std::int64_t length) {
+  const UnitRoots roots{type, 2 * length};
+  std::vector<std::complex<Real>> chirp(length);
+  // Squares are kept modulo 2 * length, which loses no digit of the angle.
+  for (std::int64_t j = 0, square = 0; 2 * j <= length; ++j) {
+    chirp[j] = std::complex<Real>{roots[square]};
+    if (j > 0) chirp[length - j] = length % 2 == 0 ? chirp[j] : -chirp[j];
+    square += 2 * j + 1;
+    if (square >= 2 * length) square -= 2 * length;
+  }
+  return chirp;
+}
+
+template <typename Real>
 FftValues response_to(const FftValues& chirp, std::int64_t padded) {
   std::vector<std::complex<Real>> wrapped(padded);
   for (std::int64_t j = 0; j < std::ssize(chirp); ++j) {
@@ -118,17 +132,11 @@ SplitRoots split_roots(const Device& device, Type type, std::int64_t n) {
   return {table_of(device, type, FftValues(table.begin(), table.end())), low_bits_of(n)};
 }
 
-FftValues chirp_of(Type type, std::int64_t length) {
-  const UnitRoots roots{type, 2 * length};
-  FftValues chirp;
-  chirp.reserve(length);
-  // Squares are kept modulo 2 * length, which loses no digit of the angle.
-  for (std::int64_t j = 0, square = 0; j < length; ++j) {
-    chirp.push_back(roots[square]);
-    square += 2 * j + 1;
-    if (square >= 2 * length) square -= 2 * length;
-  }
-  return chirp;
+FftValues chirp_of(Type type, std::int64_t length) { return chirp_as<double>(type, length); }
+
+Buffer chirp_table(const Device& device, Type type, std::int64_t length) {
+  return type == Type::c32 ? Buffer{device, chirp_as<float>(type, length)}
+                           : Buffer{device, chirp_as<double>(type, length)};
 }
 
 FftValues bluestein_response(Type type, std::int64_t length, std::int64_t padded) {

@@ -44,6 +44,8 @@ struct SplitRoots {
 
 /// exp(-pi i j^2 / length) for j below `length`.
 [[nodiscard]] FftValues chirp_of(Type type, std::int64_t length);
+/// The same on the device.
+[[nodiscard]] Buffer chirp_table(const Device& device, Type type, std::int64_t length);
 
 /// With F the forward transform of `padded` points and ' for conjugation, Bluestein's transform of x is
 ///   chirp * F((F(chirp * x, filled up with zeros) * response)')'.

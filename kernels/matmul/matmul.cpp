@@ -16,24 +16,14 @@ namespace troika {
 namespace kernels {
 namespace {
 
-/// The type of a complex type's parts, or a real type itself.
-Type real_type(Type type) {
-  if (!is_complex(type)) return type;
-  return type == Type::c32 ? Type::f32 : Type::f64;
-}
-
-void check_input_type(const DeviceInfo& device, Type type) {
+void check_input_type(const Checks& check, Type type) {
   if (is_integer(type)) {
-    throw Error{ErrorCode::unsupported,
-                fmt::format("matmul: {} is not supported; convert it to f16, bf16, f32, f64, c32 or c64 with "
-                            "troika::copy",
-                            name_of(type))};
+    check.refuse(
+        fmt::format("{} is not supported; convert it to f16, bf16, f32, f64, c32 or c64 with troika::copy",
+                    name_of(type)),
+        ErrorCode::unsupported);
   }
-  if (real_type(type) == Type::f64 && !device.has_f64) {
-    throw Error{ErrorCode::unsupported,
-                fmt::format("matmul: {} needs f64 arithmetic, which {} ({}) does not have", name_of(type),
-                            device.id, device.name)};
-  }
+  check.has_arithmetic(type);
 }
 
 void check_types(const Checks& check, Type a, Type b, Type c) {
@@ -103,9 +93,9 @@ Precision matmul_precision(const Device& device, Precision permitted) {
 }
 
 std::vector<std::string> matmul_variants(const Device& device, Type type, Precision permitted) {
-  kernels::check_input_type(device.info(), type);
+  kernels::check_input_type({"matmul", device}, type);
   return kernels::matmul_version(device.info())
-      .variants(device.info(), kernels::real_type(type), kernels::precision_for(device, type, permitted));
+      .variants(device.info(), real_type(type), kernels::precision_for(device, type, permitted));
 }
 
 void matmul(const Queue& queue, const Array& a, const Array& b, const Array& c,
@@ -117,7 +107,7 @@ void matmul(const Queue& queue, const Array& a, const Array& b, const Array& c,
   check.on_device("a", a);
   check.on_device("b", b);
   check.on_device("c", c);
-  kernels::check_input_type(device.info(), type);
+  kernels::check_input_type({"matmul", device}, type);
   kernels::check_types(check, type, b.type(), c.type());
   check.has_shape("c", c, matmul_shape(a.shape(), b.shape()));
   check.writable("c", c);

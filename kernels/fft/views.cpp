@@ -1,0 +1,124 @@
+// Runs a plan on any views: where they are if its passes can address them, else through copies.
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <span>
+
+#include "kernels/common/staging.hpp"
+#include "kernels/fft/plan.hpp"
+#include "troika/copy.hpp"
+
+namespace troika::kernels {
+namespace {
+
+using Step = detail::FftPlanState::Step;
+
+/// Axes `first` to last - 1 of a view, as one.
+struct Run {
+  std::int64_t extent = 1;
+  std::int64_t stride = 1;
+};
+
+std::optional<Run> run_of(const Array& array, int first, int last) {
+  Run run;
+  for (int axis = last - 1; axis >= first; --axis) {
+    const std::int64_t extent = array.shape()[axis];
+    if (extent == 1) continue;
+    if (run.extent == 1) run.stride = array.strides()[axis];
+    if (array.strides()[axis] != run.extent * run.stride) return std::nullopt;
+    run.extent *= extent;
+  }
+  return run;
+}
+
+/// The view as (slabs, points, lanes) around `axis`, if it has one stride for each. Where an extent is 1, the
+/// stride is that of dense data.
+std::optional<FftPlace> place_of(const Array& array, int axis) {
+  const std::optional<Run> slabs = run_of(array, 0, axis);
+  const std::optional<Run> lanes = run_of(array, axis + 1, array.rank());
+  if (!slabs || !lanes) return std::nullopt;
+  const std::int64_t points = array.shape()[axis];
+  return FftPlace{.buffer = array.buffer(),
+                  .offset = array.offset(),
+                  .slab_stride = slabs->extent == 1 ? points * lanes->extent : slabs->stride,
+                  .point_stride = points == 1 ? lanes->extent : array.strides()[axis],
+                  .lane_stride = lanes->stride};
+}
+
+FftPlace known_place(const Array& array, int axis) {
+  return place_of(array, axis).value();  // NOLINT(bugprone-unchecked-optional-access): value() checks.
+}
+
+bool is_last_long_axis(const Array& array, int axis) {
+  return std::all_of(array.shape().begin() + axis + 1, array.shape().end(),
+                     [](std::int64_t extent) { return extent == 1; });
+}
+
+/// Whether a step can read or write the view where it is. Its lanes are neighbours, or else its points are.
+bool suits(const Array& array, const Step& step) {
+  const std::optional<FftPlace> place = place_of(array, step.axis);
+  if (!place || place->lane_stride != 1) return false;
+  if (is_last_long_axis(array, step.axis) && place->point_stride != 1) return false;
+  if (is_complex(array.type()) || !step.transform.takes_pairs()) return true;
+  return place->slab_stride % 2 == 0 &&
+         starts_aligned(array, static_cast<std::int64_t>(2 * size_of(array.type())));
+}
+
+/// Whether each transform of a step writes only over what it reads itself: the very same elements, or a real
+/// row and its half spectrum that start together and end before the next.
+bool is_in_place(const Array& input, const Array& output, int axis) {
+  if (input.buffer() != output.buffer()) return false;
+  const FftPlace from = known_place(input, axis);
+  const FftPlace to = known_place(output, axis);
+  if (input.type() == output.type()) {
+    return from.offset == to.offset && from.slab_stride == to.slab_stride &&
+           from.point_stride == to.point_stride;
+  }
+  const bool from_real = !is_complex(input.type());
+  const FftPlace& signal = from_real ? from : to;
+  const FftPlace& spectrum = from_real ? to : from;
+  const Array& halved = from_real ? output : input;
+  const std::int64_t bins = halved.shape()[axis];
+  const bool rows_match = halved.size() == bins || (signal.slab_stride == 2 * spectrum.slab_stride &&
+                                                    std::abs(spectrum.slab_stride) >= bins);
+  return is_last_long_axis(input, axis) && signal.offset == 2 * spectrum.offset && rows_match;
+}
+
+}  // namespace
+
+void run_plan(const Queue& queue, const detail::FftPlanState& plan, const Array& input, const Array& output,
+              const std::optional<Array>& response) {
+  if (output.size() == 0) return;
+  if (plan.steps.empty()) return copy(queue, input, output);
+
+  const std::span<const Step> steps = plan.steps;
+  const bool output_suits = std::ranges::all_of(plan.needs_spectrum() ? steps.last(1) : steps,
+                                                [&](const Step& step) { return suits(output, step); });
+  const Array target = output_suits ? output : queue.scratch(output.type(), output.shape());
+  const Array spectrum =
+      plan.needs_spectrum() ? queue.scratch(complex_type(output.type()), plan.spectrum_shape) : target;
+
+  Array source = input;
+  const Step& first = steps.front();
+  bool in_place = suits(input, first) && is_in_place(input, spectrum, first.axis);
+  if (!in_place && (!suits(input, first) || may_overlap(input, spectrum))) {
+    in_place = input.type() == spectrum.type();
+    source = in_place ? spectrum : queue.scratch(input.type(), input.shape());
+    copy(queue, input, source);
+  }
+
+  for (const Step& step : steps) {
+    std::optional<FftPlace> gains;
+    if (step.takes_response && response) {
+      gains = place_of(*response, step.axis);
+      if (!gains) gains = place_of(packed_copy(queue, *response), step.axis);
+    }
+    const Array& result = &step == &steps.back() ? target : spectrum;
+    if (&step != &first) in_place = result.buffer() == source.buffer();
+    step.transform(queue, known_place(source, step.axis), known_place(result, step.axis), in_place, gains);
+    source = result;
+  }
+  if (!output_suits) copy(queue, target, output);
+}
+
+}  // namespace troika::kernels
