@@ -26,6 +26,7 @@ include(cmake/Library.cmake)
 add_subdirectory(core)
 add_subdirectory(backends)
 add_subdirectory(kernels)
+add_subdirectory(model)
 add_subdirectory(bindings/c)
 
 if(TROIKA_BUILD_CLI OR TROIKA_BUILD_TESTS OR TROIKA_BUILD_BENCHMARKS)

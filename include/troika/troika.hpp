@@ -18,6 +18,7 @@
 #include "troika/launch.hpp"
 #include "troika/matmul.hpp"
 #include "troika/pinned_buffer.hpp"
+#include "troika/profile.hpp"
 #include "troika/program.hpp"
 #include "troika/queue.hpp"
 #include "troika/reduce.hpp"
@@ -28,3 +29,4 @@
 #include "troika/tuning.hpp"
 #include "troika/type.hpp"
 #include "troika/version.hpp"
+#include "troika/work.hpp"

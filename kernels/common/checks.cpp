@@ -57,8 +57,8 @@ void Checks::writable(std::string_view name, const Array& array) const {
 }
 
 void Checks::has_arithmetic(Type type) const {
+  if (real_type(type) != Type::f64 || device_ == nullptr || device_->info().has_f64) return;
   const DeviceInfo& device = device_->info();
-  if (real_type(type) != Type::f64 || device.has_f64) return;
   refuse(fmt::format("{} needs f64 arithmetic, which {} ({}) does not have", name_of(type), device.id,
                      device.name),
          ErrorCode::unsupported);

@@ -12,6 +12,8 @@ class Checks {
  public:
   Checks(std::string_view operation, const Queue& queue) : Checks{operation, queue.device()} {}
   Checks(std::string_view operation, const Device& device) : operation_{operation}, device_{&device} {}
+  /// For types and shapes alone, with no device to hold them against.
+  explicit Checks(std::string_view operation) : operation_{operation} {}
 
   /// `array` is on the queue's device and has this type.
   void input(std::string_view name, const Array& array, Type type) const;
@@ -20,7 +22,7 @@ class Checks {
   void has_shape(std::string_view name, const Array& array, const Shape& shape) const;
   void on_device(std::string_view name, const Array& array) const;
   void writable(std::string_view name, const Array& array) const;
-  /// The device can compute in this type.
+  /// The device, if there is one, can compute in this type.
   void has_arithmetic(Type type) const;
   /// A real option, rounded to f32 or f64.
   [[nodiscard]] float real_f32(std::string_view name, Scalar value) const;
@@ -31,7 +33,7 @@ class Checks {
 
  private:
   std::string_view operation_;
-  const Device* device_;
+  const Device* device_ = nullptr;
 };
 
 }  // namespace troika::kernels

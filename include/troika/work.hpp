@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "troika/export.hpp"
+#include "troika/fft.hpp"
+#include "troika/filter.hpp"
+#include "troika/matmul.hpp"
+#include "troika/reduce.hpp"
+
+namespace troika {
+
+/// What one call of a kernel costs on any device, by convention and whatever an implementation really does.
+/// Comparisons quote their speeds in it, and the cost model predicts from it.
+struct Work {
+  double flops = 0;        ///< Arithmetic operations, of which a multiply-add is two.
+  double bytes = 0;        ///< Read from global memory and written to it: usually each input and output once.
+  double input_bytes = 0;  ///< To upload first, if the data is on the host.
+  double output_bytes = 0;  ///< To download afterwards.
+  Type type = Type::f32;    ///< Of the arithmetic.
+
+  double threads = 0;     ///< How many could work at once. 0 means more than any device has.
+  int block_threads = 0;  ///< 0 if the kernel suits its blocks to the device.
+  std::size_t block_shared_bytes = 0;
+  /// The size of a set of data in which each result needs every input, such as one FFT. One that is larger
+  /// than shared memory goes through global memory more than once.
+  double coupled_bytes = 0;
+  int launches = 1;
+
+  /// Names the kernel, so that a DeviceProfile's timings of it can correct a prediction.
+  std::string kernel{};
+};
+
+// The built-in operations, for dense arrays of these types and shapes and a result of the default type.
+
+[[nodiscard]] TROIKA_API Work matmul_work(Type type, const Shape& a, const Shape& b,
+                                          Precision precision = Precision::full);
+[[nodiscard]] TROIKA_API Work reduce_work(ReduceOp op, Type type, const Shape& shape,
+                                          std::optional<int> axis = {});
+[[nodiscard]] TROIKA_API Work dot_work(Type type, const Shape& shape, std::optional<int> axis = {});
+/// `type` and `shape` are the signal's, as in FftPlan.
+[[nodiscard]] TROIKA_API Work fft_work(Type type, const Shape& shape, const FftOptions& options = {});
+/// For a complex response that the whole batch shares.
+[[nodiscard]] TROIKA_API Work spectral_filter_work(Type type, const Shape& shape,
+                                                   const SpectralFilterOptions& options = {});
+[[nodiscard]] TROIKA_API Work convolve_work(Type type, const Shape& image, const Filter& filter);
+
+}  // namespace troika

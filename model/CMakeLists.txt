@@ -1,0 +1,1 @@
+target_sources(troika PRIVATE work.cpp)

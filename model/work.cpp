@@ -1,0 +1,109 @@
+#include "troika/work.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include "kernels/fft/factors.hpp"
+#include "kernels/fft/problem.hpp"
+
+namespace troika {
+namespace {
+
+double elements(const Shape& shape) { return static_cast<double>(shape.size()); }
+
+double bytes(Type type, const Shape& shape) { return elements(shape) * static_cast<double>(size_of(type)); }
+
+/// For a kernel that reads its inputs and writes its output once.
+Work streaming(std::string kernel, Type type, double flops, double input_bytes, double output_bytes,
+               double threads) {
+  return {.flops = flops,
+          .bytes = input_bytes + output_bytes,
+          .input_bytes = input_bytes,
+          .output_bytes = output_bytes,
+          .type = type,
+          .threads = std::max(threads, 1.0),
+          .kernel = std::move(kernel)};
+}
+
+/// Reductions and convolutions widen what is narrower than 32 bits.
+Type widened(Type type) { return size_of(type) >= 4 ? real_type(type) : Type::f32; }
+
+kernels::FftProblem fft_problem(std::string_view operation, Type type, const Shape& shape,
+                                const std::vector<int>& axes) {
+  const kernels::Checks check{operation};
+  kernels::check_fft_type(check, "the signal", type);
+  return kernels::checked_problem(check, kernels::FftProblem::Kind::forward, type, shape, axes,
+                                  FftNorm::backward);
+}
+
+/// The points of one transform.
+double points_of(const kernels::FftProblem& problem) {
+  double points = 1;
+  for (const int axis : problem.axes) points *= static_cast<double>(problem.shape[axis]);
+  return points;
+}
+
+Work forward_work(const kernels::FftProblem& problem) {
+  const double points = points_of(problem);
+  const bool is_smooth =
+      std::ranges::all_of(problem.axes, [&](int axis) { return kernels::is_smooth(problem.shape[axis]); });
+  const double flops = (is_complex(problem.type) ? 5 : 2.5) * std::log2(points) * elements(problem.shape);
+  Work work = streaming(
+      is_smooth ? "fft" : "fft.bluestein", real_type(problem.type), flops, bytes(problem.type, problem.shape),
+      bytes(problem.spectrum_type(), problem.spectrum_shape()), elements(problem.shape) / 2);
+  work.coupled_bytes = points * static_cast<double>(size_of(problem.type));
+  return work;
+}
+
+}  // namespace
+
+Work matmul_work(Type type, const Shape& a, const Shape& b, Precision precision) {
+  const Shape c = matmul_shape(a, b);
+  const double flops = (is_complex(type) ? 8 : 2) * elements(c) * static_cast<double>(a[-1]);
+  const bool is_reduced = real_type(type) == Type::f32 && precision != Precision::full;
+  return streaming(is_reduced ? "matmul." + std::string{name_of(precision)} : "matmul", real_type(type),
+                   flops, bytes(type, a) + bytes(type, b), bytes(type, c), flops / 2);
+}
+
+Work reduce_work(ReduceOp op, Type type, const Shape& shape, std::optional<int> axis) {
+  const double operations = op == ReduceOp::variance ? 3 : op == ReduceOp::norm || is_complex(type) ? 2 : 1;
+  return streaming("reduce." + std::string{name_of(op)}, widened(type), operations * elements(shape),
+                   bytes(type, shape), bytes(reduce_type(type, op), reduce_shape(shape, axis)),
+                   elements(shape));
+}
+
+Work dot_work(Type type, const Shape& shape, std::optional<int> axis) {
+  return streaming("reduce.dot", widened(type), (is_complex(type) ? 8 : 2) * elements(shape),
+                   2 * bytes(type, shape), bytes(dot_type(type), reduce_shape(shape, axis)), elements(shape));
+}
+
+Work fft_work(Type type, const Shape& shape, const FftOptions& options) {
+  Work work = forward_work(fft_problem("fft_work", type, shape, options.axes));
+  if (options.inverse) std::swap(work.input_bytes, work.output_bytes);
+  return work;
+}
+
+Work spectral_filter_work(Type type, const Shape& shape, const SpectralFilterOptions& options) {
+  const kernels::FftProblem problem = fft_problem("spectral_filter_work", type, shape, options.axes);
+  const Shape spectrum = problem.spectrum_shape();
+  auto response_bytes = static_cast<double>(size_of(problem.spectrum_type()));
+  for (const int axis : problem.axes) response_bytes *= static_cast<double>(spectrum[axis]);
+
+  Work work = forward_work(problem);
+  work.flops = 2 * work.flops + 6 * elements(spectrum);
+  work.output_bytes = work.input_bytes;
+  work.input_bytes += response_bytes;
+  work.bytes = work.input_bytes + work.output_bytes;
+  return work;
+}
+
+Work convolve_work(Type type, const Shape& image, const Filter& filter) {
+  const Shape& sides = filter.shape();
+  const auto terms = static_cast<double>(filter.is_separable() ? sides[0] + sides[1] : sides.size());
+  return streaming(filter.is_separable() ? "convolve.separable" : "convolve", widened(type),
+                   2 * terms * elements(image), bytes(type, image), bytes(type, image), elements(image));
+}
+
+}  // namespace troika
