@@ -32,6 +32,7 @@ void print_device(const DeviceInfo& info) {
   row("kind", name_of(info.kind));
   row("vendor", info.vendor);
   row("driver", info.driver);
+  if (!info.pci_address.empty()) row("PCI address", info.pci_address);
   if (info.compute_capability != 0) {
     row("compute capability",
         fmt::format("{}.{}", info.compute_capability / 10, info.compute_capability % 10));

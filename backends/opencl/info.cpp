@@ -15,6 +15,7 @@ constexpr cl_device_info nvidia_capability_minor = 0x4001;
 constexpr cl_device_info nvidia_warp_size = 0x4003;
 constexpr cl_device_info amd_wavefront_width = 0x4043;
 constexpr cl_device_info preferred_work_group_multiple = 0x1067;
+constexpr cl_device_info pci_bus_info = 0x410F;
 
 template <typename Value>
 Value get(cl_device_id device, cl_device_info name) {
@@ -63,6 +64,12 @@ int warp_width_of(cl_device_id device) {
   if (const int width = get_optional<cl_uint>(device, nvidia_warp_size)) return width;
   if (const int width = get_optional<cl_uint>(device, amd_wavefront_width)) return width;
   return get_optional<std::size_t>(device, preferred_work_group_multiple);
+}
+
+std::string pci_address_of(cl_device_id device) {
+  std::array<cl_uint, 4> parts{};  // Domain, bus, device and function.
+  if (driver().clGetDeviceInfo(device, pci_bus_info, sizeof parts, &parts, nullptr) != CL_SUCCESS) return {};
+  return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", parts[0], parts[1], parts[2], parts[3]);
 }
 
 bool is_usable(cl_device_id device) {
@@ -149,6 +156,7 @@ DeviceInfo describe(cl_device_id device) {
       .has_f64 = has_f64(device),
       // A CPU works on a CL_MEM_USE_HOST_PTR buffer where it lies. A GPU may work on a copy.
       .maps_host_memory = is_cpu(device) && get<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
+      .pci_address = pci_address_of(device),
   };
 }
 

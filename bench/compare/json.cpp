@@ -51,7 +51,8 @@ Json device_json(const DeviceInfo& info) {
           {"max_cluster_blocks", info.max_cluster_blocks},
           {"has_f64", info.has_f64},
           {"maps_host_memory", info.maps_host_memory},
-          {"has_tensor_maps", info.has_tensor_maps}};
+          {"has_tensor_maps", info.has_tensor_maps},
+          {"pci_address", info.pci_address}};
 }
 
 Json machine_json(const DeviceList& machine) {

@@ -35,7 +35,8 @@ void describe(const DeviceInfo& device, troika_device_info* info) {
                 .max_cluster_blocks = device.max_cluster_blocks,
                 .has_f64 = device.has_f64,
                 .maps_host_memory = device.maps_host_memory,
-                .has_tensor_maps = device.has_tensor_maps},
+                .has_tensor_maps = device.has_tensor_maps,
+                .pci_address = device.pci_address.c_str()},
                "info");
 }
 

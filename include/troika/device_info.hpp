@@ -48,6 +48,9 @@ struct DeviceInfo {
   bool has_f64 = false;
   bool maps_host_memory = false;  ///< Whether a PinnedBuffer can be a kernel's argument.
   bool has_tensor_maps = false;   ///< Whether a TensorMap can be made.
+
+  /// Such as "0000:3b:00.0", or empty. Devices with the same address are one card, driven through two APIs.
+  std::string pci_address{};
 };
 
 struct UnavailableBackend {

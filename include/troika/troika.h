@@ -126,6 +126,7 @@ typedef struct troika_device_info {
   int has_f64;
   int maps_host_memory;
   int has_tensor_maps;
+  const char* pci_address;
 } troika_device_info;
 
 typedef struct troika_memory_limits {
