@@ -1,5 +1,6 @@
 #include "bench/kernels.hpp"
 
+#include <algorithm>
 #include <map>
 #include <stdexcept>
 
@@ -84,7 +85,8 @@ void add_kernel_benchmarks(const std::string& case_name, const std::vector<Targe
     // An OpenCL CPU driver copies on one thread; the CPU's own copy is the ceiling there.
     if (subject.rate == compare::Rate::bytes && target.name != "opencl-cpu") {
       add_benchmark(prefix + "copy", target, {.bytes = subject.work.bytes}, [=] {
-        const auto bytes = static_cast<std::size_t>(subject.work.bytes / 2);
+        // In whole vectors, since a copy of a ragged size may take a slower path.
+        const auto bytes = std::max<std::size_t>(static_cast<std::size_t>(subject.work.bytes / 32), 1) * 16;
         Buffer source = (*operands).inputs[0].buffer();
         if (source.size() < bytes) {
           source = Buffer{source.device(), bytes};

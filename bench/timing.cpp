@@ -58,7 +58,7 @@ benchmark::internal::Benchmark* add(const std::string& name,
 
 }  // namespace
 
-void add_benchmark(const std::string& name, const Target& target, const compare::Work& work,
+void add_benchmark(const std::string& name, const Target& target, const Work& work,
                    const std::function<Call()>& prepare) {
   const Lazy<Call> prepared{prepare};
   add(name, [=](benchmark::State& state) {

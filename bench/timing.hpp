@@ -43,7 +43,7 @@ struct Target {
 
 /// Registers a benchmark that times a run of calls and one wait. `prepare` is called once, before the first
 /// run. It checks its Call's result, and what it throws becomes the benchmark's error.
-void add_benchmark(const std::string& name, const Target& target, const compare::Work& work,
+void add_benchmark(const std::string& name, const Target& target, const Work& work,
                    const std::function<Call()>& prepare);
 
 /// Registers a benchmark of one iteration, which returns its own time in seconds.

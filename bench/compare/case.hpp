@@ -13,17 +13,12 @@
 #include "troika/matmul.hpp"
 #include "troika/queue.hpp"
 #include "troika/reduce.hpp"
+#include "troika/work.hpp"
 
 namespace troika::compare {
 
 /// Half the distance from 1 to the next f32: the most that one rounding changes a value, relative to it.
 inline constexpr double unit_roundoff = 0x1p-24;
-
-/// The conventional cost of one call, whatever an implementation really does.
-struct Work {
-  double flops = 0;
-  double bytes = 0;  ///< Every input read once and the output written once.
-};
 
 /// Which half of the Work a case's speed is quoted in.
 enum class Rate { flops, bytes };

@@ -84,10 +84,8 @@ double error_bound(const ConvolveCase& spec) {
 
 Case convolve_case(const ConvolveCase& spec) {
   const Shape shape = image_shape(spec);
-  const auto elements = static_cast<double>(shape.size());
-  const std::int64_t terms = spec.is_separable ? spec.filter[0] + spec.filter[1] : spec.filter.size();
-  return {.work = {.flops = 2 * static_cast<double>(terms) * elements,
-                   .bytes = 2 * static_cast<double>(size_of(spec.type)) * elements},
+  const Filter filter = filter_of(spec);
+  return {.work = convolve_work(spec.type, shape, filter),
           .rate = Rate::bytes,
           .error_bound = error_bound(spec),
           .output_type = spec.type,
@@ -95,7 +93,7 @@ Case convolve_case(const ConvolveCase& spec) {
           .convolution = spec,
           .make_data = [=] { return make_data(spec); },
           .run =
-              [filter = filter_of(spec)](const Queue& queue, const Operands& operands) {
+              [=](const Queue& queue, const Operands& operands) {
                 convolve(queue, operands.inputs[0], filter, operands.output, {.border = Border::nearest});
               }};
 }

@@ -56,7 +56,7 @@ Case fft_case(const Shape& transform, std::int64_t batch) {
     const Input x = random_input(Type::c32, shape, 1);
     return Data{{x}, expect_transforms(x, transform)};
   };
-  return {.work = {.flops = 5 * levels * elements(shape), .bytes = 4 * sizeof(float) * elements(shape)},
+  return {.work = fft_work(Type::c32, shape, options),
           .rate = Rate::bytes,
           // Each level of butterflies rounds a product and a sum.
           .error_bound = 2 * levels * unit_roundoff,

@@ -77,12 +77,8 @@ double error_bound(const MatmulCase& spec) {
 }  // namespace
 
 Case matmul_case(const MatmulCase& spec) {
-  const auto elements = [&](std::int64_t rows, std::int64_t columns) {
-    return static_cast<double>(batch_of(spec, rows, columns).size());
-  };
-  return {.work = {.flops = 2 * elements(spec.m, spec.n) * static_cast<double>(spec.k),
-                   .bytes = static_cast<double>(size_of(spec.type)) *
-                            (elements(spec.m, spec.k) + elements(spec.k, spec.n) + elements(spec.m, spec.n))},
+  return {.work = matmul_work(spec.type, batch_of(spec, spec.m, spec.k), batch_of(spec, spec.k, spec.n),
+                              spec.precision),
           .rate = Rate::flops,
           .error_bound = error_bound(spec),
           .output_type = spec.type,

@@ -155,9 +155,8 @@ double error_bound(const ReduceCase& spec, Type type) {
 Case reduce_case(const ReduceCase& spec) {
   const Type type = output_type(spec);
   const Shape shape = reduce_shape(spec.shape, spec.axis);
-  const double elements = static_cast<double>(spec.shape.size()) * (spec.is_dot ? 2 : 1);
-  const double written = spec.axis ? static_cast<double>(shape.size() * size_of(type)) : 0;
-  return {.work = {.flops = elements, .bytes = elements * static_cast<double>(size_of(spec.type)) + written},
+  return {.work = spec.is_dot ? dot_work(spec.type, spec.shape, spec.axis)
+                              : reduce_work(spec.op, spec.type, spec.shape, spec.axis),
           .rate = Rate::bytes,
           .error_bound = error_bound(spec, type),
           .output_type = type,

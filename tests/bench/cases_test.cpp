@@ -32,7 +32,7 @@ TEST(CaseNames, GiveShapesAndWork) {
   EXPECT_EQ(parse_case("matmul/bf16-4x5x6-batch3-tn").output_shape, Shape(3, 4, 5));
   EXPECT_EQ(parse_case("matmul/bf16-4x5x6-batch3-tn").work.bytes, 2 * 3 * (24 + 30 + 20));
   EXPECT_EQ(parse_case("matmul/tf32-8").precision, Precision::tf32);
-  EXPECT_EQ(parse_case("reduce/sum-f32-2^28").work.bytes, 0x1p30);
+  EXPECT_EQ(parse_case("reduce/sum-f32-2^28").work.bytes, 0x1p30 + 4);
   EXPECT_EQ(parse_case("convolve/f32-3x5-40x50").output_shape, Shape(50, 40));
   EXPECT_EQ(parse_case("convolve/u8x3-separable5-40x50-offset1").output_shape, Shape(50, 40, 3));
   EXPECT_EQ(parse_case("convolve/u16x2-separable5-10").work.bytes, 2 * 2 * 200);
