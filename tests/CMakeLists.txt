@@ -20,9 +20,9 @@ add_subdirectory(packaging)
 
 add_test(NAME suite COMMAND troika-tests)
 
-# The GPU-shaped OpenCL kernels, on whatever OpenCL device there is. On a CPU, large images would take them too long.
+# The GPU-shaped OpenCL kernels, on whatever OpenCL device there is. On a CPU, large arrays would take them too long.
 add_test(NAME opencl-gpu-shaped COMMAND troika-tests
-  --gtest_filter=Convolve*.*/opencl*:Copy.*/opencl*:Fft.*/opencl*:Matmul*.*/opencl*:Reduce*.*/opencl*:-Convolve*Large*)
+  --gtest_filter=Convolve*.*/opencl*:Copy.*/opencl*:Fft*.*/opencl*:Matmul*.*/opencl*:Reduce*.*/opencl*:-Convolve*Large*:Fft*Large*)
 
 set(cache TROIKA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/program-cache)
 set_tests_properties(suite PROPERTIES ENVIRONMENT "${cache}")

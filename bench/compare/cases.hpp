@@ -28,13 +28,21 @@ struct MatmulCase {
   bool transposes_b = false;  ///< Whether `b` lies in memory as (n, k).
 };
 
+/// Out of place, and forward unless it is a filter. The operands' first axis is the batch.
+struct FftCase {
+  Type type = Type::c32;  ///< The signal's.
+  Shape lengths{};
+  std::int64_t batch = 1;
+  bool is_filter =
+      false;  ///< Of c32 along one axis. The second input is the response, which the batch shares.
+};
+
 // Each of these leaves the two names to parse_case.
 
 [[nodiscard]] Case matmul_case(const MatmulCase& spec);
 [[nodiscard]] Case reduce_case(const ReduceCase& spec);
 /// The second input holds the weights as f32, for the peers; of a separable filter, just one row's.
 [[nodiscard]] Case convolve_case(const ConvolveCase& spec);
-/// Forward and out of place. The input's first axis is the batch, and the others are transformed.
-[[nodiscard]] Case fft_case(const Shape& transform, std::int64_t batch);
+[[nodiscard]] Case fft_case(const FftCase& spec);
 
 }  // namespace troika::compare

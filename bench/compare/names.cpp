@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <optional>
 
@@ -119,13 +118,16 @@ std::optional<Case> parse_convolve(const Words& all_words) {
                         .offset = offset});
 }
 
-std::optional<Case> parse_fft(const Words& words) {
-  if (words.size() < 2 || words.size() > 3 || words[0] != "c32") return {};
+std::optional<Case> parse_fft(const Words& all_words) {
+  const bool is_filter = all_words[0] == "filter";
+  const Words words(all_words.begin() + (is_filter ? 1 : 0), all_words.end());
+  if (words.size() < 2 || words.size() > 3 || !is_one_of(words[0], {"c32", "c64", "r32", "r64"})) return {};
+  const Type type = words[0] == "r32" ? Type::f32 : words[0] == "r64" ? Type::f64 : parse_type(words[0]);
   const Sizes lengths = parse_sizes(words[1]);
   const std::optional<std::int64_t> batch = words.size() == 3 ? parse_batch(words[2]) : 1;
   if (lengths.empty() || lengths.size() > 3 || !batch) return {};
-  if (!std::ranges::all_of(lengths, std::has_single_bit<std::uint64_t>)) return {};
-  return fft_case(Shape{lengths}, *batch);
+  if (is_filter && (type != Type::c32 || lengths.size() > 1)) return {};
+  return fft_case({type, Shape{lengths}, *batch, is_filter});
 }
 
 struct Family {
@@ -144,7 +146,9 @@ constexpr std::array families{
            "OP-TYPE-N[xN]...[-axisAXIS][-offsetCOUNT], with OP sum, min, max, mean, var, argmin, argmax, "
            "norm or dot, and TYPE u8, i32, i64, f16, bf16, f32 or f64, or c32 or c64 for sum, mean and dot",
            "sum-f32-2^27"},
-    Family{"fft", parse_fft, "c32-N[xN[xN]][-batchCOUNT], each N a power of two", "c32-1024-batch32768"},
+    Family{"fft", parse_fft,
+           "TYPE-N[xN[xN]] or filter-c32-N, then [-batchCOUNT], with TYPE c32, c64, r32 or r64",
+           "c32-1024-batch32768"},
     Family{"convolve", parse_convolve,
            "TYPE[xCHANNELS]-FILTER-IMAGE[-offsetCOUNT], with TYPE u8, u16, f32 or f64, FILTER ROWSxCOLUMNS "
            "or separableSIDE, and IMAGE SIDE or WIDTHxHEIGHT",

@@ -8,8 +8,6 @@
 #include <cmath>
 
 #include "bench/compare/measure.hpp"
-#include "reference/fft.hpp"
-#include "reference/random.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
 #include "troika/convolve.hpp"
@@ -41,6 +39,9 @@ TEST(CaseNames, GiveShapesAndWork) {
   EXPECT_EQ(parse_case("convolve/f32-3x5-40").work.flops, 2 * 15 * 40 * 40);
   EXPECT_EQ(parse_case("fft/c32-1024-batch7").work.bytes, 16 * 1024 * 7);
   EXPECT_EQ(parse_case("fft/c32-4x8x16").output_shape, Shape(1, 4, 8, 16));
+  EXPECT_EQ(parse_case("fft/r64-6x9-batch2").output_shape, Shape(2, 6, 5));
+  EXPECT_EQ(parse_case("fft/r64-6x9-batch2").work.bytes, 8 * 108 + 16 * 60);
+  EXPECT_EQ(parse_case("fft/filter-c32-1000-batch7").work.bytes, 8 * 1000 * (7 + 1 + 7));
 }
 
 TEST(CaseNames, AreRefusedWithTheRightForm) {
@@ -57,7 +58,10 @@ TEST(CaseNames, AreRefusedWithTheRightForm) {
                            "convolve/u8-3-8", "convolve/u8-separable-8", "convolve/u8-3x3-8x8x8"}) {
     EXPECT_TRUE(refuses("WIDTHxHEIGHT", [&] { return parse_case(name); })) << name;
   }
-  EXPECT_TRUE(refuses("power of two", [] { return parse_case("fft/c32-1000"); }));
+  for (const char* name : {"fft/c32", "fft/f32-8", "fft/c32-2x2x2x2", "fft/c32-8-batch0", "fft/filter",
+                           "fft/filter-r32-8", "fft/filter-c32-8x8"}) {
+    EXPECT_TRUE(refuses("TYPE-N[xN[xN]]", [&] { return parse_case(name); })) << name;
+  }
   EXPECT_TRUE(refuses("matmul, reduce, fft, convolve", [] { return parse_case("blur/f32-8"); }));
 }
 
@@ -70,18 +74,9 @@ TEST(CaseNames, StandardCasesFollowTheKernelsNamed) {
   EXPECT_TRUE(refuses("no kernel 'blur'", [] { return standard_cases({"blur"}); }));
 }
 
-TEST(FftLine, AgreesWithTheWholeTransform) {
-  const Shape shape{2, 4, 8};
-  const auto input = reference::random_complex(shape.size(), 1);
-  const auto whole = reference::fft(input, shape, {.axes = {0, 1, 2}});
-  for (int line = 0; line < 8; ++line) {
-    const auto values = reference::fft_line(input, shape, line);
-    for (int i = 0; i < 8; ++i) EXPECT_LT(std::abs(values[i] - whole[line * 8 + i]), 1e-13);
-  }
-}
-
-constexpr std::array small_cases{"matmul/f32-33x20x17", "reduce/sum-f32-10001", "convolve/f32-4x3-37x50",
-                                 "fft/c32-64-batch5", "fft/c32-4x8x16-batch2"};
+constexpr std::array small_cases{"matmul/f32-33x20x17",     "reduce/sum-f32-10001",  "convolve/f32-4x3-37x50",
+                                 "fft/c32-64-batch5",       "fft/c32-4x8x16-batch2", "fft/r32-6x35",
+                                 "fft/filter-c32-60-batch3"};
 
 using CaseCheck = test::DeviceTest;
 TROIKA_ON_EVERY_DEVICE(CaseCheck);
@@ -118,14 +113,15 @@ TEST(WrongKernel, ThatDoesNothingIsCaught) {
   }
 }
 
-TEST(WrongKernel, ThatReadsTheWrongElementsIsCaughtInEveryReductionAndImageType) {
+TEST(WrongKernel, ThatReadsTheWrongElementsIsCaughtInEveryType) {
   // The longer inputs repeat their random values, and the check must see through that.
   for (const char* name :
        {"reduce/sum-u8-600011-offset3", "reduce/mean-i32-7x300007-axis1", "reduce/var-f32-10001",
         "reduce/var-f64-50x3x40-axis1", "reduce/norm-bf16-301x70-axis0", "reduce/min-f16-30x70-axis1",
         "reduce/max-i64-30x70-axis0", "reduce/argmin-u8-9x1000-axis1", "reduce/argmax-f32-600011",
         "reduce/dot-f16-10001", "reduce/dot-c32-30x70-axis1-offset1", "reduce/mean-c64-10001",
-        "convolve/u8x3-separable15-60x50-offset1", "convolve/u16-4x5-600x500", "convolve/f64x2-3x3-20"}) {
+        "convolve/u8x3-separable15-60x50-offset1", "convolve/u16-4x5-600x500", "convolve/f64x2-3x3-20",
+        "fft/c64-101-batch3", "fft/r64-5x12"}) {
     const Case subject = parse_case(name);
     const auto two_elements_late = [&](const Queue& queue, Operands operands) {
       const Array given = operands.inputs[0];

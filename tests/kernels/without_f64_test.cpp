@@ -2,6 +2,7 @@
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
 #include "troika/convolve.hpp"
+#include "troika/fft.hpp"
 #include "troika/matmul.hpp"
 #include "troika/reduce.hpp"
 
@@ -26,6 +27,9 @@ TEST_P(WithoutF64, RefusesWhatNeedsIt) {
     EXPECT_TRUE(says_so([&] { matmul(queue(), square(type), square(type), square(type)); }));
     EXPECT_TRUE(says_so([&] { return matmul_variants(device(), type); }));
     EXPECT_TRUE(says_so([&] { reduce(queue(), square(type), Array{device(), type, {}}); }));
+    EXPECT_TRUE(says_so([&] { fft(queue(), square(type), square(Type::c64)); }));
+    EXPECT_TRUE(says_so([&] { return FftPlan{device(), type, {2, 2}}; }));
+    EXPECT_TRUE(says_so([&] { spectral_filter(queue(), square(type), square(type), square(type)); }));
   }
   EXPECT_TRUE(says_so([&] { convolve(queue(), square(Type::f64), Filter::box(3), square(Type::f64)); }));
   EXPECT_TRUE(says_so(
@@ -41,6 +45,11 @@ TEST_P(WithoutF64, ComputesInF32) {
   EXPECT_EQ(queue().download<float>(result)[0], 32.25F);
   reduce(queue(), queue().upload(std::vector<std::uint8_t>{1, 2, 255, 254}), result, {.op = ReduceOp::mean});
   EXPECT_EQ(queue().download<float>(result)[0], 128.0F);
+
+  const Array spectrum = square(Type::c32);
+  fft(queue(), values, spectrum, {.axes = {0, 1}});
+  EXPECT_EQ(queue().download<std::complex<float>>(spectrum),
+            (std::vector<std::complex<float>>{10, -2, -4, 0}));
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+target_sources(troika-tests PRIVATE filter_test.cpp fixture.cpp runtime_test.cpp shapes_test.cpp values_test.cpp)
