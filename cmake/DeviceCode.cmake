@@ -37,13 +37,22 @@ function(_troika_embed source)
   set_source_files_properties(${stem}.cpp TARGET_DIRECTORY troika PROPERTIES OBJECT_DEPENDS "${ARGN}")
 endfunction()
 
-# troika_embed_opencl(FILE [AFTER HEADER...]): OpenCL C has no include path at run time, so the text is
-# kernels/common/prelude.cl, then the headers, then the file.
-function(troika_embed_opencl file)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" AFTER)
+# A run-time compiler has no include path, so the text is kernels/common/PRELUDE, the headers, and the file.
+function(_troika_embed_text prelude file)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" AFTER)
   list(TRANSFORM arg_AFTER PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${file})
-  _troika_embed(${source} ${PROJECT_SOURCE_DIR}/kernels/common/prelude.cl ${arg_AFTER} ${source})
+  _troika_embed(${source} ${PROJECT_SOURCE_DIR}/kernels/common/${prelude} ${arg_AFTER} ${source})
+endfunction()
+
+# troika_embed_opencl(FILE [AFTER HEADER...]): OpenCL C.
+function(troika_embed_opencl)
+  _troika_embed_text(prelude.cl ${ARGN})
+endfunction()
+
+# troika_embed_nvrtc(FILE [AFTER HEADER...]): CUDA source, for NVRTC.
+function(troika_embed_nvrtc)
+  _troika_embed_text(portable.h ${ARGN})
 endfunction()
 
 # troika_embed_cuda(FILE): a compressed fatbin, or nothing in a build without CUDA.

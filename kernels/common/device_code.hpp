@@ -2,7 +2,7 @@
 
 namespace troika::kernels {
 
-/// A file that the build embedded: a fatbin for a .cu file, the text of a .cl file.
+/// A file that the build embedded: a fatbin for a .cu file, the text of a .cl or .cuh file.
 struct DeviceCode {
   const char* name;
   const char* begin;

@@ -2,7 +2,14 @@
 // headers through troika_embed_opencl's AFTER, so they wrap their includes in `#ifndef __OPENCL_VERSION__`.
 #pragma once
 
+#ifdef __CUDACC_RTC__
+typedef int int32_t;
+typedef long int64_t;
+typedef unsigned uint32_t;
+typedef unsigned long uint64_t;
+#else
 #include <stdint.h>
+#endif
 
 #ifdef __CUDACC__
 #define PORTABLE_FUNCTION __device__ inline

@@ -19,7 +19,7 @@ Kernel cached_kernel(const Device& device, const DeviceCode& code, std::span<con
   add_word(code.name);
   for (const Define& define : defines) {
     add_word(define.name);
-    add_word(fmt::format_int{define.value}.c_str());
+    add_word(define.text.empty() ? fmt::format_int{define.value}.c_str() : define.text);
   }
   const std::size_t program_key_size = key.size();
   add_word(name);
@@ -38,6 +38,14 @@ std::string without_includes(std::string text) {
   return text;
 }
 
+std::map<std::string, std::string> macros_of(std::span<const Define> defines) {
+  std::map<std::string, std::string> macros;
+  for (const Define& define : defines) {
+    macros.emplace(define.name, define.text.empty() ? fmt::to_string(define.value) : std::string{define.text});
+  }
+  return macros;
+}
+
 }  // namespace
 
 Kernel cuda_kernel(const Device& device, const DeviceCode& code, std::string_view name) {
@@ -46,14 +54,23 @@ Kernel cuda_kernel(const Device& device, const DeviceCode& code, std::string_vie
   });
 }
 
+Kernel nvrtc_kernel(const Device& device, const DeviceCode& code, std::string_view name,
+                    const std::vector<Define>& defines) {
+  return cached_kernel(device, code, defines, name, [&] {
+    return ProgramSource{.cuda = without_includes({code.begin, code.end}),
+                         .defines = macros_of(defines),
+                         .cuda_options = {"-std=c++20", "--fmad=false"},
+                         .name = code.name};
+  });
+}
+
 Kernel opencl_kernel(const Device& device, const DeviceCode& code, std::string_view name,
                      const std::vector<Define>& defines) {
   return cached_kernel(device, code, defines, name, [&] {
-    ProgramSource source{.opencl = without_includes({code.begin, code.end}),
+    return ProgramSource{.opencl = without_includes({code.begin, code.end}),
+                         .defines = macros_of(defines),
                          .opencl_options = {"-cl-std=CL1.2"},
                          .name = code.name};
-    for (const Define& define : defines) source.defines.emplace(define.name, fmt::to_string(define.value));
-    return source;
   });
 }
 

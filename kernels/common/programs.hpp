@@ -11,13 +11,18 @@
 
 namespace troika::kernels {
 
-/// A macro for OpenCL's compiler. Values are integers, so no locale can change the program's text.
+/// A macro for a run-time compiler. Values are integers, so no locale can change the program's text.
 struct Define {
   std::string_view name;
-  std::int64_t value;
+  std::int64_t value = 0;
+  std::string_view text{};  ///< Stands for `value` unless it is empty.
 };
 
 [[nodiscard]] Kernel cuda_kernel(const Device& device, const DeviceCode& code, std::string_view name);
+
+/// From CUDA source. Throws `unavailable` without NVRTC, which no operation may depend on.
+[[nodiscard]] Kernel nvrtc_kernel(const Device& device, const DeviceCode& code, std::string_view name,
+                                  const std::vector<Define>& defines);
 
 [[nodiscard]] Kernel opencl_kernel(const Device& device, const DeviceCode& code, std::string_view name,
                                    const std::vector<Define>& defines = {});

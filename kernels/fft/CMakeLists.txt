@@ -7,8 +7,14 @@ troika_embed_opencl(tangle.cl AFTER tangle.h)
 target_sources(troika PRIVATE plain.cpp)
 
 # GPUs
+target_sources(troika PRIVATE cuda.cpp gpu.cpp gpu_mixed_radix.cpp gpu_stockham.cpp gpu_tile.cpp opencl_gpu.cpp)
 troika_embed_cuda(stockham.cu)
 troika_embed_opencl(stockham_gpu.cl AFTER job.h butterflies.h)
+set(mixed_radix dialect.h layout.h butterflies.h mixed_butterflies.h points.h mixed_radix.h)
+troika_embed_cuda(mixed_radix_c32.cu)
+troika_embed_cuda(mixed_radix_c64.cu)
+troika_embed_nvrtc(mixed_radix.cuh AFTER ${mixed_radix})
+troika_embed_opencl(mixed_radix_gpu.cl AFTER ${mixed_radix})
 
 # CPUs
 troika_embed_opencl(lines_cpu.cl AFTER ../common/cpu_vectors.cl cpu_lines.h butterflies_cpu.cl)

@@ -1,15 +1,28 @@
 // Small transforms in registers, for CUDA and OpenCL GPUs. Each works in place, in natural order.
+//
+// Defined before this file: F64, as 1 for double precision.
 #ifndef __OPENCL_VERSION__
 #pragma once
 #include "kernels/common/portable.h"
 #endif
 
-typedef struct __attribute__((aligned(8))) {
-  float re;
-  float im;
+#if F64
+#ifdef __OPENCL_VERSION__
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+typedef double Real;
+#define REAL(digits) digits
+#else
+typedef float Real;
+#define REAL(digits) digits##f
+#endif
+
+typedef struct __attribute__((aligned(2 * sizeof(Real)))) {
+  Real re;
+  Real im;
 } Complex;
 
-PORTABLE_FUNCTION Complex make_complex(float re, float im) {
+PORTABLE_FUNCTION Complex make_complex(Real re, Real im) {
   const Complex z = {re, im};
   return z;
 }
@@ -22,7 +35,7 @@ PORTABLE_FUNCTION Complex times_minus_i(Complex z) { return make_complex(z.im, -
 
 // Times exp(-2 pi i / 8).
 PORTABLE_FUNCTION Complex times_eighth(Complex z) {
-  const float root_half = 0.70710678118654752f;
+  const Real root_half = REAL(0.70710678118654752);
   return make_complex((z.re + z.im) * root_half, (z.im - z.re) * root_half);
 }
 
@@ -65,8 +78,8 @@ PORTABLE_FUNCTION void butterfly_8(Complex* v, int step) {
 // As a 4x4 matrix: transform the columns, turn entry (r, c) by r * c sixteenths, transform the rows,
 // transpose.
 PORTABLE_FUNCTION void butterfly_16(Complex* v) {
-  const float cosine = 0.92387953251128676f;
-  const float sine = 0.38268343236508977f;
+  const Real cosine = REAL(0.92387953251128676);
+  const Real sine = REAL(0.38268343236508977);
 #pragma unroll
   for (int column = 0; column < 4; ++column) butterfly_4(v + column, 4);
   v[5] = times(v[5], make_complex(cosine, -sine));

@@ -1,22 +1,19 @@
-// What the CUDA and the OpenCL version share on the host.
+// What the CUDA and the OpenCL version share on the host. A pass goes to one of two kernels: Stockham's for
+// dense c32 powers of two, and the mixed-radix one for everything else.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
+#include <optional>
+#include <vector>
 
-#include "kernels/fft/problem.hpp"
+#include "kernels/common/programs.hpp"
+#include "kernels/fft/pass.hpp"
 
 namespace troika::kernels {
 
-/// The most threads that a backend's kernels take in a block, along rows and along columns.
-struct FftBlockLimits {
-  std::int64_t row_threads;
-  std::int64_t column_threads;
-};
-
-/// The work of one block in a pass.
-struct FftBlock {
+/// The work of one block of Stockham's kernel.
+struct StockhamBlock {
   std::int64_t length;
   bool by_columns;
   std::int64_t count;  ///< Of transforms.
@@ -25,8 +22,33 @@ struct FftBlock {
   [[nodiscard]] std::size_t shared_bytes() const;
 };
 
-/// Plans the passes, and launches for each the kernel that `kernel_for` returns.
-void launch_passes(const Queue& queue, const FftProblem& problem, FftBlockLimits limits,
-                   const std::function<Kernel(const FftBlock&)>& kernel_for);
+/// The most that a backend's kernels take in a block.
+struct FftBlockLimits {
+  std::int64_t stockham_row_threads;
+  std::int64_t stockham_column_threads;
+  std::int64_t general_threads;
+  std::int64_t specialized_threads;
+  std::int64_t tile_bytes;  ///< The mixed-radix kernel's shared memory.
+};
+
+/// What the two backends do differently.
+struct FftGpu {
+  FftBlockLimits (*limits)(const DeviceInfo& device);
+  Kernel (*stockham_kernel)(const Device& device, const StockhamBlock& block);
+  /// The mixed-radix kernel's two forms. The second throws `unavailable` where there is no compiler.
+  Kernel (*general_kernel)(const Device& device, Type type);
+  Kernel (*specialized_kernel)(const Device& device, const std::vector<Define>& defines);
+};
+
+[[nodiscard]] std::optional<double> gpu_cost(const FftGpu& gpu, const DeviceInfo& device, const FftPass& pass);
+[[nodiscard]] FftLauncher gpu_launcher(const FftGpu& gpu, const Device& device, const FftPass& pass);
+
+/// Whether `pass` is of the kind that Stockham's kernel does, and whether its length then fits a block.
+[[nodiscard]] bool suits_stockham(const FftPass& pass);
+[[nodiscard]] bool fits_stockham(const FftGpu& gpu, const DeviceInfo& device, const FftPass& pass);
+/// For dense operands only.
+[[nodiscard]] FftLauncher stockham_launcher(const FftGpu& gpu, const Device& device, const FftPass& pass);
+
+[[nodiscard]] FftLauncher mixed_radix_launcher(const FftGpu& gpu, const Device& device, const FftPass& pass);
 
 }  // namespace troika::kernels

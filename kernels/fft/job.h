@@ -1,4 +1,4 @@
-// The GPU kernels' argument and geometry, alike for the host, CUDA and OpenCL. plan.hpp says what a pass
+// The GPU kernels' argument and geometry, alike for the host, CUDA and OpenCL. pass.hpp says what a pass
 // does.
 #ifndef __OPENCL_VERSION__
 #pragma once

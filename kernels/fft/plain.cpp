@@ -156,7 +156,5 @@ const FftVersion fft_cpu{plain_cost, plain_prepare};
 
 const FftVersion fft_opencl_cpu{no_cost, nullptr};
 
-const FftVersion fft_cuda{no_cost, nullptr};
-const FftVersion fft_opencl_gpu{no_cost, nullptr};
 
 }  // namespace troika::kernels

@@ -1,0 +1,30 @@
+// What the mixed-radix kernel says differently in CUDA and in OpenCL C, and in its two forms.
+//
+// The general form gets its FftLayout as an argument. The specialized form is compiled for one pass, and has
+// these defined before this file: FFT_LAYOUT, the numbers of its FftLayout; and FFT_VISITS.
+#ifdef __OPENCL_VERSION__
+#define GLOBAL __global
+#define SHARED __local
+#define SYNC_BLOCK() barrier(CLK_LOCAL_MEM_FENCE)
+#define THREAD_INDEX ((uint)get_local_id(0))
+#define BLOCK_INDEX ((ulong)get_group_id(0))
+#else
+#pragma once
+#define INLINE __device__ __forceinline__
+#define GLOBAL
+#define SHARED
+#define SYNC_BLOCK __syncthreads
+#define THREAD_INDEX threadIdx.x
+#define BLOCK_INDEX ((uint64_t)blockIdx.x)
+#endif
+
+// A loop over the points of a butterfly, unrolled so that they stay in registers. The general form has code for
+// its largest radix, and skips the rest. PoCL would take too long to compile that.
+#ifdef FFT_LAYOUT
+#define FOR_EACH_POINT(r, radix) _Pragma("unroll") for (uint32_t r = 0; r < (radix); ++r)
+#elif defined(POCL_DEVICE_ADDRESS_BITS)
+#define FOR_EACH_POINT(r, radix) _Pragma("clang loop unroll(disable) vectorize(disable)") for (uint32_t r = 0; r < (radix); ++r)
+#else
+#define FOR_EACH_POINT(r, radix) \
+  _Pragma("unroll") for (uint32_t r = 0; r < FFT_LARGEST_GENERAL_RADIX; ++r) if (r < (radix))
+#endif
