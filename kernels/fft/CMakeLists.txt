@@ -4,8 +4,6 @@ target_sources(troika PRIVATE
 troika_embed_cuda(tangle.cu)
 troika_embed_opencl(tangle.cl AFTER tangle.h)
 
-target_sources(troika PRIVATE plain.cpp)
-
 # GPUs
 target_sources(troika PRIVATE cuda.cpp gpu.cpp gpu_mixed_radix.cpp gpu_stockham.cpp gpu_tile.cpp opencl_gpu.cpp)
 troika_embed_cuda(stockham.cu)
@@ -17,4 +15,6 @@ troika_embed_nvrtc(mixed_radix.cuh AFTER ${mixed_radix})
 troika_embed_opencl(mixed_radix_gpu.cl AFTER ${mixed_radix})
 
 # CPUs
-troika_embed_opencl(lines_cpu.cl AFTER ../common/cpu_vectors.cl cpu_lines.h butterflies_cpu.cl)
+target_sources(troika PRIVATE cpu.cpp cpu_layout.cpp cpu_plan.cpp cpu_stages.cpp cpu_tables.cpp opencl_cpu.cpp)
+troika_embed_opencl(lines_cpu.cl AFTER ../common/cpu_vectors.cl vectors_cpu.cl
+  cpu_job.h cpu_lines.h cpu_butterflies.h cpu_stages.h cpu_tiles.h cpu_passes.h)

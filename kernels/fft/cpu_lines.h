@@ -1,112 +1,111 @@
-// What the two kernels for CPUs share: their data layout, their parameters and their index arithmetic.
+// Lines, which the FFT for CPUs computes on. A line is 16 complex values of f32 or 8 of f64, the real parts
+// apart from the imaginary ones. A run of lines holds that many independent transforms, one in each lane, so
+// butterflies need no shuffles and their twiddles are scalars. The width is the same whatever the CPU's
+// vectors, so every CPU does the same arithmetic from the same tables.
 //
-// Both work on lines of 16 complex values, the real parts apart from the imaginary ones. A run of lines holds
-// 16 independent transforms, one in each lane, so butterflies need no shuffles and twiddles are scalars.
-// The width is 16 whatever the CPU's vectors, so every CPU does the same arithmetic from the same tables.
-#ifndef __OPENCL_VERSION__
-#pragma once
-#include "kernels/common/cpu_portable.h"
-#endif
+// This text and the other cpu_*.h files are C++ and OpenCL C at once. They stand on the few operations on
+// vectors that cpu_lines-inl.hpp gives in Highway, and vectors_cpu.cl in OpenCL.
 
-enum {
-  line_width = 16,
-  rows_ahead = 8,      // How far down strided columns memory is fetched early.
-  stage_radix = 8,     // Of every stage but the last.
-  max_last_radix = 16  // The last stage has no twiddles, and so has registers to spare.
-};
+typedef struct {
+  Real re[line_width], im[line_width];
+} Line;
 
-struct __attribute__((aligned(64))) FftLine {
-  float re[line_width];
-  float im[line_width];
-};
+// As much of a line as fits in two registers.
+typedef struct {
+  Vector re, im;
+} Complex;
 
-// A launch's share of the work is `count` items: whole rows, or the columns of an FftPass over all its slabs.
-// Offsets and runs count complex values.
-struct FftWork {
-  int64_t input_offset, output_offset;
-  int64_t count, per_block;
-  int64_t input_run, output_run;  // For columns: how many lie side by side, and the distance down each.
-  int64_t inner, done;            // For columns: as in FftPass.
-  int32_t low_bits;               // For columns: of the SplitRoots.
-  int32_t lines;                  // The length of the transform in each lane.
-  int32_t stream;                 // The output is aligned, and should bypass the caches.
-  // An inverse is a forward transform of the conjugate, conjugated and scaled. Imaginary parts are multiplied
-  // by `sign` going in and coming out, where adding 0 keeps a real result from ending in -0.
-  float sign, scale;
-};
+INLINE int least(int a, int b) { return a < b ? a : b; }
 
-// Of the angle 2 pi turn / 16, for turns 1 to 7 but 4.
-PORTABLE_FUNCTION float turn_cosine(int turn) {
-  const int acute = turn < 4 ? turn : 8 - turn;
-  const float size = acute == 1 ? 0.923879533F : acute == 2 ? 0.707106781F : 0.382683432F;
-  return turn < 4 ? size : -size;
+// The lesser of the two, as an int.
+INLINE int capped(int64_t value, int most) { return value < most ? (int)value : most; }
+
+INLINE Complex complex_of(Vector re, Vector im) {
+  const Complex z = {re, im};
+  return z;
 }
 
-PORTABLE_FUNCTION float turn_tangent(int turn) {
-  const int acute = turn < 4 ? turn : 8 - turn;
-  const float size = acute == 1 ? 0.414213562F : acute == 2 ? 1 : 2.41421356F;
-  return turn < 4 ? size : -size;
+INLINE Complex load(WORK_MEMORY const Line* line, int64_t lane) {
+  return complex_of(load_work(line->re + lane), load_work(line->im + lane));
 }
 
-// Whether runs of `span` out of `lines` lines get a twiddled stage, rather than the last. The whole run gets
-// one if it can, since that stage may read straight from memory.
-PORTABLE_FUNCTION bool has_stage(int64_t span, int64_t lines) {
-  return span > (span == lines ? stage_radix : max_last_radix);
+INLINE void store(Complex z, WORK_MEMORY Line* line, int64_t lane) {
+  store_work(z.re, line->re + lane);
+  store_work(z.im, line->im + lane);
 }
 
-// The size of such a stage's twiddles.
-PORTABLE_FUNCTION int stage_floats(int span) { return span / stage_radix * (stage_radix - 1) * 2; }
-
-// Asks for cache lines `first` to first + count - 1 from `ahead`, unless that is null. Called a little at a
-// time for the next transform's input, it keeps memory busy while the core is.
-PORTABLE_FUNCTION void fetch_lines(ARRAY_MEMORY const float* ahead, int64_t first, int count) {
-  if (!ahead) return;
-  for (int i = 0; i < count; ++i) fetch_ahead(ahead + 16 * (first + i));
+INLINE Complex load_table(ARRAY_MEMORY const Line* line, int64_t lane) {
+  return complex_of(load_array(line->re + lane), load_array(line->im + lane));
 }
 
-// Where each of `width` columns starts, from column `first` on.
-PORTABLE_FUNCTION void locate_columns(int64_t first, int width, int64_t run, int lines, int64_t* starts) {
-  int64_t slab = first / run * run * lines;
-  int64_t within = first % run;
-  for (int lane = 0; lane < width; ++lane) {
-    starts[lane] = slab + within;
-    if (++within == run) {
-      within = 0;
-      slab += run * lines;
+// From complex values as arrays have them, each real part before its imaginary one.
+INLINE Complex load_pairs(ARRAY_MEMORY const Real* place) {
+  const Vector low = load_array(place);
+  const Vector high = load_array(place + vector_lanes);
+  return complex_of(even_lanes(low, high), odd_lanes(low, high));
+}
+
+// With `stream`, `place` is aligned and the stores bypass the caches.
+INLINE void store_pairs(Complex z, ARRAY_MEMORY Real* place, bool stream) {
+  mix_vectors(&z.re, &z.im, 1);
+  UNROLLED for (int distance = block_lanes; distance < vector_lanes; distance *= 2) {
+    mix_vectors(&z.re, &z.im, distance);
+  }
+  store_array(z.re, place, stream);
+  store_array(z.im, place + vector_lanes, stream);
+}
+
+// One complex value in every lane.
+INLINE Complex repeat(ARRAY_MEMORY const Real* place) { return complex_of(splat(place[0]), splat(place[1])); }
+
+INLINE Complex plus(Complex a, Complex b) { return complex_of(a.re + b.re, a.im + b.im); }
+
+INLINE Complex times(Complex a, Complex b) {
+  return complex_of(minus_product(a.re * b.re, a.im, b.im), plus_product(a.re * b.im, a.im, b.re));
+}
+
+// The conjugate if `sign` is -1.
+INLINE Complex with_sign(Complex z, Real sign) { return complex_of(z.re, z.im * splat(sign)); }
+
+INLINE Complex backwards(Complex z) { return complex_of(reversed(z.re), reversed(z.im)); }
+
+// Of vector_lanes vectors.
+INLINE void transpose(Vector* v) {
+  UNROLLED for (int round = 1; round <= vector_bits; ++round) {
+    const int distance = vector_lanes >> round;
+    UNROLLED for (int i = 0; i < vector_lanes; ++i) {
+      if ((i & distance) == 0) mix_vectors(v + i, v + i + distance, distance);
     }
   }
 }
 
-// Reads a line value by value from `starts`. Lanes beyond `width` become 0.
-PORTABLE_FUNCTION void gather_line(const struct FftWork* p, ARRAY_MEMORY const float* input,
-                                   const int64_t* starts, int width, WORK_MEMORY struct FftLine* line) {
-  for (int lane = 0; lane < line_width; ++lane) {
-    line->re[lane] = lane < width ? input[2 * starts[lane]] : 0;
-    line->im[lane] = lane < width ? input[2 * starts[lane] + 1] * p->sign : 0;
+// Lane c of source[from[r]] becomes lane r of target[to[c]], for r below `rows` and c below `columns`, both
+// rounded up to whole vectors. If there are `twiddles`, it is multiplied by lane c of twiddles[from[r]].
+INLINE void transpose_lines(WORK_MEMORY const Line* source, ARRAY_MEMORY const int32_t* from, int rows,
+                            WORK_MEMORY Line* target, ARRAY_MEMORY const int32_t* to, int columns,
+                            bool twiddled, ARRAY_MEMORY const Line* twiddles) {
+  for (int64_t r = 0; r < rows; r += vector_lanes) {
+    for (int64_t c = 0; c < columns; c += vector_lanes) {
+      Vector re[vector_lanes];
+      Vector im[vector_lanes];
+      UNROLLED for (int i = 0; i < vector_lanes; ++i) {
+        Complex z = load(source + from[r + i], c);
+        if (twiddled) z = times(z, load_table(twiddles + from[r + i], c));
+        re[i] = z.re;
+        im[i] = z.im;
+      }
+      transpose(re);
+      UNROLLED for (int i = 0; i < vector_lanes; ++i) store_work(re[i], target[to[c + i]].re + r);
+      transpose(im);
+      UNROLLED for (int i = 0; i < vector_lanes; ++i) store_work(im[i], target[to[c + i]].im + r);
+    }
   }
 }
 
-PORTABLE_FUNCTION void scatter_line(const struct FftWork* p, WORK_MEMORY const struct FftLine* line,
-                                    const int64_t* starts, int width, ARRAY_MEMORY float* output) {
-  for (int lane = 0; lane < width; ++lane) {
-    output[2 * starts[lane]] = line->re[lane] * p->scale;
-    output[2 * starts[lane] + 1] = line->im[lane] * (p->sign * p->scale) + 0.0F;
-  }
-}
-
-// Writes the twiddles of the 16 columns from `first` on, as 16 + lines / 16 factors: line r of the columns
-// is to be multiplied by factors[r % 16] and factors[16 + r / 16].
-PORTABLE_FUNCTION void make_factors(const struct FftWork* p, int64_t first, ARRAY_MEMORY const float* roots,
-                                    WORK_MEMORY struct FftLine* factors) {
-  const int64_t low_count = (int64_t)1 << p->low_bits;
-  for (int lane = 0; lane < line_width; ++lane) {
-    const int64_t k = (first + lane) / p->inner % p->done;
-    for (int i = 0; i < line_width + p->lines / line_width; ++i) {
-      const int64_t power = k * (i < line_width ? i : (i - line_width) * line_width);
-      ARRAY_MEMORY const float* const low = roots + 2 * (power & (low_count - 1));
-      ARRAY_MEMORY const float* const high = roots + 2 * (low_count + (power >> p->low_bits));
-      factors[i].re[lane] = low[0] * high[0] - low[1] * high[1];
-      factors[i].im[lane] = low[0] * high[1] + low[1] * high[0];
+OUTLINED void clear_lines(WORK_MEMORY Line* lines, int count) {
+  for (int j = 0; j < count; ++j) {
+    for (int lane = 0; lane < line_width; lane += vector_lanes) {
+      store(complex_of(splat(0), splat(0)), lines + j, lane);
     }
   }
 }

@@ -1,19 +1,32 @@
-// How a transform is cut up for a CPU, whether TBB or OpenCL drives it.
+// How a pass is cut up for a CPU, whether TBB or OpenCL drives it.
 #pragma once
 
-#include "kernels/fft/problem.hpp"
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 
-namespace troika::kernels {
+#include "kernels/fft/pass.hpp"
 
-/// Each takes (input, output, stage twiddles, line order, a table of its own, FftWork) and shared memory.
-struct CpuFftKernels {
-  /// Whole contiguous transforms, each seen as a matrix of 16 columns. Its table is the FftLines of twiddles
-  /// between the two directions.
-  Kernel (*rows)(const Device&);
-  /// One FftPass, 16 columns at a time. Its table is the SplitRoots.
-  Kernel (*columns)(const Device&);
+namespace troika::kernels::fft_lines {
+
+struct Layout {
+  std::int64_t height = 1;   ///< The length of the transforms down a tile.
+  std::int64_t breadth = 0;  ///< For rows, that of the transforms across. 0 for columns.
+  std::size_t shared_bytes = 0;
+  double cost = 0;  ///< As in FftVersion.
 };
 
-void fft_in_lines(const Queue& queue, const FftProblem& problem, const CpuFftKernels& kernels);
+/// The fastest way to run `pass`, if it fits the device's shared memory.
+[[nodiscard]] std::optional<Layout> layout_of(const DeviceInfo& device, const FftPass& pass);
 
-}  // namespace troika::kernels
+/// How many of a launch's `items`, which are rows or columns, go to one block.
+[[nodiscard]] std::int64_t items_per_block(int units, const FftPass& pass, const Layout& layout,
+                                           std::int64_t items);
+
+/// FftVersion::cost.
+[[nodiscard]] std::optional<double> cost(const DeviceInfo& device, const FftPass& pass);
+
+/// FftVersion::prepare, for a kernel with the parameters of lines_cpu.cl's.
+[[nodiscard]] FftLauncher prepare(const Device& device, const FftPass& pass, const Kernel& kernel);
+
+}  // namespace troika::kernels::fft_lines

@@ -3,14 +3,16 @@
 #include "kernels/fft/cpu_plan.hpp"
 
 namespace troika::kernels {
+namespace {
 
-void fft_opencl_cpu(const Queue& queue, const FftProblem& problem) {
-  fft_in_lines(
-      queue, problem,
-      {[](const Device& device) { return opencl_kernel(device, embedded::fft_lines_cpu_cl, "fft_rows"); },
-       [](const Device& device) {
-         return opencl_kernel(device, embedded::fft_lines_cpu_cl, "fft_columns");
-       }});
+FftLauncher prepare_in_lines(const Device& device, const FftPass& pass) {
+  return fft_lines::prepare(
+      device, pass,
+      opencl_kernel(device, embedded::fft_lines_cpu_cl, "fft_lines", {{"F64", pass.type == Type::c64}}));
 }
+
+}  // namespace
+
+const FftVersion fft_opencl_cpu{fft_lines::cost, prepare_in_lines};
 
 }  // namespace troika::kernels

@@ -1,0 +1,213 @@
+// The transforms of 2 to 16 lines that fit, or nearly, in a CPU's registers. Each takes its inputs as late
+// and puts its outputs as early as it can, since compilers spill what they are told to load.
+
+// a + c b.
+INLINE Complex along(Complex a, Real c, Complex b) {
+  return complex_of(plus_product(a.re, splat(c), b.re), plus_product(a.im, splat(c), b.im));
+}
+
+// (a, b) becomes (a - i c b, a + i c b).
+INLINE void fork_across(Complex* a, Real c, Complex* b) {
+  const Complex x = *a;
+  const Complex y = *b;
+  *a = complex_of(plus_product(x.re, splat(c), y.im), minus_product(x.im, splat(c), y.re));
+  *b = complex_of(minus_product(x.re, splat(c), y.im), plus_product(x.im, splat(c), y.re));
+}
+
+// (a, b) becomes (a + w b, a - w b), for w = exp(-2 pi i turn / 16) and a turn below 8. With w as
+// cos * (1 - i tan), that takes six fused operations.
+INLINE void fork(Complex* a, Complex* b, int turn) {
+  const Complex x = *a;
+  const Complex y = *b;
+  if (turn == 0) {
+    *a = plus(x, y);
+    *b = complex_of(x.re - y.re, x.im - y.im);
+  } else if (turn == 4) {
+    *a = complex_of(x.re + y.im, x.im - y.re);
+    *b = complex_of(x.re - y.im, x.im + y.re);
+  } else {
+    const int acute = turn < 4 ? turn : 8 - turn;
+    const Real sign = turn < 4 ? 1 : -1;
+    const Vector cosine = splat(sign * (Real)(acute == 1   ? 0.92387953251128675613
+                                              : acute == 2 ? 0.70710678118654752440
+                                                           : 0.38268343236508977173));
+    const Vector tangent = splat(sign * (Real)(acute == 1   ? 0.41421356237309504880
+                                               : acute == 2 ? 1
+                                                            : 2.41421356237309504880));
+    const Complex t = turn == 2 ? complex_of(y.re + y.im, y.im - y.re)
+                      : turn == 6
+                          ? complex_of(y.re - y.im, y.im + y.re)
+                          : complex_of(plus_product(y.re, tangent, y.im), minus_product(y.im, tangent, y.re));
+    *a = complex_of(plus_product(x.re, cosine, t.re), plus_product(x.im, cosine, t.im));
+    *b = complex_of(minus_product(x.re, cosine, t.re), minus_product(x.im, cosine, t.im));
+  }
+}
+
+// These work in place, in natural order.
+
+INLINE void dft3(Complex* v) {
+  fork(v + 1, v + 2, 0);
+  const Complex sum = plus(v[0], v[1]);
+  v[1] = along(v[0], (Real)-0.5, v[1]);
+  fork_across(v + 1, (Real)0.86602540378443864676, v + 2);
+  v[0] = sum;
+}
+
+INLINE void dft4(Complex* v) {
+  Complex odd = v[1];
+  v[1] = v[2];
+  fork(v, v + 1, 0);
+  fork(&odd, v + 3, 0);
+  v[2] = odd;
+  fork(v, v + 2, 0);
+  fork(v + 1, v + 3, 4);
+}
+
+// In this and dft7, c and s are cosines and sines of multiples of the angle. Sines are taken as fractions of
+// the largest, which the last step multiplies by.
+INLINE void dft5(Complex* v) {
+  const Real c1 = (Real)0.30901699437494742410;
+  const Real c2 = (Real)-0.80901699437494742410;
+  const Real largest = (Real)0.95105651629515357212;
+  const Real s2 = (Real)0.61803398874989484820;
+  Complex x[5] = {v[0], v[1], v[2], v[3], v[4]};
+  fork(x + 1, x + 4, 0);
+  fork(x + 2, x + 3, 0);
+  v[0] = plus(x[0], plus(x[1], x[2]));
+  v[1] = along(along(x[0], c1, x[1]), c2, x[2]);
+  v[2] = along(along(x[0], c1, x[2]), c2, x[1]);
+  v[3] = along(x[3], -s2, x[4]);
+  v[4] = along(x[4], s2, x[3]);
+  fork_across(v + 1, largest, v + 4);
+  fork_across(v + 2, -largest, v + 3);
+}
+
+INLINE void dft7(Complex* v) {
+  const Real c1 = (Real)0.62348980185873353053;
+  const Real c2 = (Real)-0.22252093395631440429;
+  const Real c3 = (Real)-0.90096886790241912624;
+  const Real largest = (Real)0.97492791218182360702;
+  const Real s1 = (Real)0.80193773580483825247;
+  const Real s3 = (Real)0.44504186791262880858;
+  Complex x[7] = {v[0], v[1], v[2], v[3], v[4], v[5], v[6]};
+  fork(x + 1, x + 6, 0);
+  fork(x + 2, x + 5, 0);
+  fork(x + 3, x + 4, 0);
+  v[0] = plus(plus(x[0], x[1]), plus(x[2], x[3]));
+  v[1] = along(along(along(x[0], c2, x[2]), c1, x[1]), c3, x[3]);
+  v[2] = along(along(along(x[0], c2, x[1]), c1, x[3]), c3, x[2]);
+  v[3] = along(along(along(x[0], c2, x[3]), c1, x[2]), c3, x[1]);
+  v[4] = along(along(x[4], s3, x[6]), -s1, x[5]);
+  v[5] = along(along(x[6], -s3, x[5]), -s1, x[4]);
+  v[6] = along(along(x[5], s3, x[4]), s1, x[6]);
+  fork_across(v + 1, largest, v + 6);
+  fork_across(v + 2, largest, v + 5);
+  fork_across(v + 3, largest, v + 4);
+}
+
+// One vector of each of a butterfly's lines. If `twiddled`, input i > 0 is multiplied by twiddle i - 1.
+typedef struct {
+  WORK_MEMORY Line* lines;
+  int64_t stride, lane;
+  bool twiddled;
+  ARRAY_MEMORY const Real* twiddles;
+} Site;
+
+INLINE Complex take(Site s, int i) {
+  const Complex z = load(s.lines + i * s.stride, s.lane);
+  return s.twiddled && i > 0 ? times(z, repeat(s.twiddles + 2 * (i - 1))) : z;
+}
+
+INLINE void put(Site s, int k, Complex z) { store(z, s.lines + k * s.stride, s.lane); }
+
+INLINE void put_fork(Site s, int first, int second, Complex a, Complex b, int turn) {
+  fork(&a, &b, turn);
+  put(s, first, a);
+  put(s, second, b);
+}
+
+INLINE void put_dft3(Site s, int first, int second, int third, Complex a, Complex b, Complex c) {
+  Complex v[3] = {a, b, c};
+  dft3(v);
+  put(s, first, v[0]);
+  put(s, second, v[1]);
+  put(s, third, v[2]);
+}
+
+// The transform of inputs first, first + step and so on, counted modulo `radix`.
+#define DEFINE_TAKE(N)                                                               \
+  INLINE void take_dft##N(Site s, int radix, int first, int step, Complex* v) {      \
+    UNROLLED for (int i = 0; i < N; ++i) v[i] = take(s, (first + i * step) % radix); \
+    dft##N(v);                                                                       \
+  }                                                                                  \
+  INLINE void butterfly_##N(Site s) {                                                \
+    Complex v[N];                                                                    \
+    take_dft##N(s, N, 0, 1, v);                                                      \
+    UNROLLED for (int k = 0; k < N; ++k) put(s, k, v[k]);                            \
+  }
+DEFINE_TAKE(3)
+DEFINE_TAKE(4)
+DEFINE_TAKE(5)
+DEFINE_TAKE(7)
+#undef DEFINE_TAKE
+
+INLINE void butterfly_2(Site s) { put_fork(s, 0, 1, take(s, 0), take(s, 1), 0); }
+
+// 6, 10 and 12 have coprime factors, so the right order of inputs and outputs saves all inner twiddles.
+INLINE void butterfly_6(Site s) {
+  Complex a[3], b[3];
+  take_dft3(s, 6, 0, 2, a);
+  take_dft3(s, 6, 3, 2, b);
+  UNROLLED for (int k = 0; k < 3; ++k) put_fork(s, 4 * k % 6, (4 * k + 3) % 6, a[k], b[k], 0);
+}
+
+INLINE void butterfly_10(Site s) {
+  Complex a[5], b[5];
+  take_dft5(s, 10, 0, 2, a);
+  take_dft5(s, 10, 5, 2, b);
+  UNROLLED for (int k = 0; k < 5; ++k) put_fork(s, 6 * k % 10, (6 * k + 5) % 10, a[k], b[k], 0);
+}
+
+INLINE void butterfly_12(Site s) {
+  Complex a[4], b[4], c[4];
+  take_dft4(s, 12, 0, 3, a);
+  take_dft4(s, 12, 4, 3, b);
+  take_dft4(s, 12, 8, 3, c);
+  UNROLLED for (int k = 0; k < 4; ++k) {
+    put_dft3(s, 9 * k % 12, (9 * k + 4) % 12, (9 * k + 8) % 12, a[k], b[k], c[k]);
+  }
+}
+
+INLINE void butterfly_8(Site s) {
+  Complex a[4], b[4];
+  take_dft4(s, 8, 0, 2, a);
+  take_dft4(s, 8, 1, 2, b);
+  UNROLLED for (int k = 0; k < 4; ++k) put_fork(s, k, k + 4, a[k], b[k], 2 * k);
+}
+
+INLINE void butterfly_9(Site s) {
+  const Complex w1 = complex_of(splat((Real)0.76604444311897803520), splat((Real)-0.64278760968653932632));
+  const Complex w2 = complex_of(splat((Real)0.17364817766693034885), splat((Real)-0.98480775301220805937));
+  const Complex w4 = complex_of(splat((Real)-0.93969262078590838405), splat((Real)-0.34202014332566873304));
+  Complex a[3], b[3], c[3];
+  take_dft3(s, 9, 0, 3, a);
+  take_dft3(s, 9, 1, 3, b);
+  take_dft3(s, 9, 2, 3, c);
+  put_dft3(s, 0, 3, 6, a[0], b[0], c[0]);
+  put_dft3(s, 1, 4, 7, a[1], times(b[1], w1), times(c[1], w2));
+  put_dft3(s, 2, 5, 8, a[2], times(b[2], w2), times(c[2], w4));
+}
+
+INLINE void butterfly_16(Site s) {
+  Complex a[4], b[4], c[4], d[4];
+  take_dft4(s, 16, 0, 4, a);
+  take_dft4(s, 16, 2, 4, c);
+  UNROLLED for (int k = 0; k < 4; ++k) fork(a + k, c + k, 2 * k);
+  take_dft4(s, 16, 1, 4, b);
+  take_dft4(s, 16, 3, 4, d);
+  UNROLLED for (int k = 0; k < 4; ++k) {
+    fork(b + k, d + k, 2 * k);
+    put_fork(s, k, k + 8, a[k], b[k], k);
+    put_fork(s, k + 4, k + 12, c[k], d[k], k + 4);
+  }
+}

@@ -1,0 +1,73 @@
+// The argument of the FFT kernel for CPUs, whether TBB or OpenCL drives it. Offsets and strides count real
+// numbers.
+#ifndef __OPENCL_VERSION__
+#pragma once
+#include "kernels/common/cpu_portable.h"
+
+namespace troika::kernels::fft_lines {
+#endif
+
+enum {
+  line_bytes = 64,   // Of the real parts of a line: see cpu_lines.h.
+  max_lines = 8192,  // Of one transform down a run of lines.
+  max_stages = 6,
+  chunk_lines = 16,  // How many lines of factors are read at a time.
+  rows_ahead = 8,    // How far down a tile its reader asks for memory.
+};
+
+// One sweep of butterflies over a run of lines. Earlier stages have split that into spans of radix * stride.
+struct Stage {
+  int32_t radix, stride;
+  int32_t leaf_spans;  // How many spans make a leaf. 0 if a span is longer than a leaf.
+  int32_t twiddles;    // In the tables: radix - 1 for each span, to scramble.
+  int32_t back;        // In the tables: radix - 1 for each line of a stride, to unscramble.
+};
+
+// The transform of `length` lines, which finishes each `leaf` of lines while that is in the nearest cache.
+struct Stages {
+  int32_t length, leaf, count;
+  int32_t order;  // In the orders: the line where each frequency lies when scrambled.
+  struct Stage stage[max_stages];
+};
+
+enum { form_complex, form_real, form_hermitian };
+
+// Where the columns of one operand lie. Column (r * down + d) * lanes + lane of a slab starts at point
+// r * jump + d of that lane, and goes on by `down` points a line.
+struct Sheet {
+  int64_t offset, slab_stride, point_stride, lane_stride;
+  int64_t lanes, down, jump;
+  int64_t count;  // As in FftSide.
+  int16_t form;
+  int16_t sign;     // Of the imaginary parts.
+  int32_t fetched;  // How many lines of a tile are asked for ahead of their use.
+};
+
+enum { tangle_none, tangle_input, tangle_output };
+
+// One launch of an FftPass. Its `items` are whole rows if it has `across`, and else the columns of all slabs.
+struct Job {
+  struct Sheet input, output, response, input_chirp, output_chirp;
+  // In the tables: line j of a tile is twiddled by this sheet's lines j % chunk_lines and
+  // fine_factors + j / chunk_lines.
+  struct Sheet factors;
+  struct Sheet spectrum;  // The tangled side. `input` and `output` are then both in the output's memory.
+  struct Stages down, across;
+  int64_t items, per_block;
+  int64_t columns;
+  int32_t length;
+  int32_t tile_lines;
+  int32_t fine_factors;  // 0 for a pass without twiddles.
+  int32_t filtered, input_chirped, output_chirped;
+  int32_t tangle;
+  int32_t stream;  // Whether the output should bypass the caches.
+  int32_t burst;   // How many lines a line of butterflies asks for.
+  // In the tables.
+  int32_t row_twiddles;  // For each tile of a row, a line for each of its scrambled lines.
+  int32_t tangle_roots;
+  int32_t chip_chirp, chip_response;  // For columns shorter than `down`; the response is scrambled.
+};
+
+#ifndef __OPENCL_VERSION__
+}  // namespace troika::kernels::fft_lines
+#endif
