@@ -4,16 +4,19 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <optional>
 #include <stdexcept>
 
 #include "bench/compare/cases.hpp"
 #include "bench/kernels.hpp"
+#include "troika/fft.hpp"
 
 namespace troika::bench {
 namespace {
 
 /// The child says why it failed on the standard error that it shares with us.
-double read_seconds_from(const std::string& command) {
+double seconds_from_child(const std::string& arguments) {
+  const std::string command = fmt::format("/proc/{}/exe {}", getpid(), arguments);
   std::FILE* child = popen(command.c_str(), "r");
   if (child == nullptr) throw std::runtime_error{"cannot start " + command};
   double seconds = 0;
@@ -22,15 +25,19 @@ double read_seconds_from(const std::string& command) {
   return seconds;
 }
 
+Shape signal_of(std::string_view length) {
+  return compare::parse_case(fmt::format("fft/c32-{}", length)).output_shape;
+}
+
 }  // namespace
 
 void add_first_call_benchmarks(std::string_view job, const std::string& case_name, const Target& target) {
   const compare::Case subject = compare::parse_case(case_name);
   for (const std::string& implementation : implementations_of(subject, target.info.backend)) {
-    const std::string command = fmt::format("/proc/{}/exe {} {} {} {}", getpid(), first_call_flag, case_name,
-                                            target.info.id, implementation);
+    const std::string arguments =
+        fmt::format("{} {} {} {}", first_call_flag, case_name, target.info.id, implementation);
     add_self_timed_benchmark(fmt::format("runtime/{}/{}/{}", job, target.name, implementation),
-                             [=] { return read_seconds_from(command); });
+                             [=] { return seconds_from_child(arguments); });
   }
 }
 
@@ -50,6 +57,30 @@ double time_first_call(std::string_view case_name, std::string_view device_id,
   const double seconds = compare::time_run(queue, set_up_and_call, 1);
   require_correct(compare::error_of(queue, operands.output, data.expected), subject);
   return seconds;
+}
+
+void add_planning_benchmark(std::string_view job, std::string_view length, const Target& target) {
+  constexpr double limit = 0.01;
+  const std::string arguments = fmt::format("{} {} {}", planning_flag, signal_of(length)[-1], target.info.id);
+  const auto measure = [=] {
+    seconds_from_child(arguments);  // This one may have to fill the program cache.
+    return seconds_from_child(arguments);
+  };
+  add_self_timed_benchmark(fmt::format("runtime/{}/{}/troika", job, target.name), measure, limit);
+}
+
+double time_planning(std::string_view length, std::string_view device_id) {
+  const Queue queue{open_device(device_id)};
+  const Shape shape = signal_of(length);
+  // Other lengths load the programs and start the threads, but leave no table for this one.
+  for (const int other : {45, 103, 3 * 7 * 7 * 7 * 7 * 7, 50'021}) {
+    const Array data{queue.device(), Type::c32, {other}};
+    queue.fill(data.buffer(), 0);
+    if (other != shape[-1]) fft(queue, data, data);
+  }
+  queue.finish();
+  std::optional<FftPlan> plan;
+  return compare::time_run(queue, [&] { plan.emplace(queue.device(), Type::c32, shape); }, 1);
 }
 
 }  // namespace troika::bench

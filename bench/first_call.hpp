@@ -1,4 +1,4 @@
-// The time to a first result. A library starts only once in a process, so each sample takes a new one.
+// The time to a first result or plan. Each is first only once in a process, so each sample takes a new one.
 #pragma once
 
 #include <string>
@@ -17,5 +17,14 @@ void add_first_call_benchmarks(std::string_view job, const std::string& case_nam
 /// The child's part. With the device open and the inputs on it, the seconds to set up, call and wait.
 [[nodiscard]] double time_first_call(std::string_view case_name, std::string_view device_id,
                                      std::string_view implementation);
+
+/// It also runs itself as `troika-bench --time-planning LENGTH DEVICE_ID`.
+inline constexpr std::string_view planning_flag = "--time-planning";
+
+/// Registers runtime/JOB/TARGET/troika, for an FFT of `length` c32 values.
+void add_planning_benchmark(std::string_view job, std::string_view length, const Target& target);
+
+/// The child's part. The seconds to make that FftPlan, on a device that has transformed other lengths.
+[[nodiscard]] double time_planning(std::string_view length, std::string_view device_id);
 
 }  // namespace troika::bench

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <span>
 
+#include "bench/accuracy.hpp"
 #include "bench/first_call.hpp"
 #include "bench/suite.hpp"
 #include "bench/sweep.hpp"
@@ -15,12 +16,15 @@ namespace {
 void print_help() {
   std::puts(
       "troika-bench [--case=KERNEL/CASE]... [--sweep] [--neighbours] [--variants] [Google Benchmark's "
-      "flags]\n\n"
+      "flags]\n"
+      "troika-bench --accuracy\n\n"
       "--case        times that case on every device, in place of the standard suite.\n"
       "              For example: --case=matmul/bf16-3000x2000x1000-tn\n"
-      "--sweep       does so for 30 matmuls of random shapes, in f32 and bf16, and sums them up.\n"
+      "--sweep       times 30 matmuls of random shapes, in f32 and bf16, and 30 FFTs of random\n"
+      "              lengths, in place of the suite, and sums them up.\n"
       "--neighbours  times filters of 3 to 31 a side, uneven sizes and views, in place of the suite.\n"
-      "--variants    also times each of matmul's kernels, as troika-variant-NAME.\n");
+      "--variants    also times each of matmul's kernels, as troika-variant-NAME.\n"
+      "--accuracy    times nothing, and holds the FFT's error on every device against FFTW's.\n");
   benchmark::PrintDefaultHelp();
 }
 
@@ -29,6 +33,12 @@ int run(std::vector<char*> arguments) {
     std::printf("%.9f\n", time_first_call(arguments[2], arguments[3], arguments[4]));
     return 0;
   }
+  if (arguments.size() == 4 && arguments[1] == planning_flag) {
+    std::printf("%.9f\n", time_planning(arguments[2], arguments[3]));
+    return 0;
+  }
+  if (arguments.size() == 2 && std::string_view{arguments[1]} == "--accuracy")
+    return compare_accuracy() ? 0 : 1;
 
   // Google Benchmark's half a second would make the suite take minutes. A flag of the user's comes later, and
   // wins.
@@ -39,13 +49,13 @@ int run(std::vector<char*> arguments) {
   benchmark::Initialize(&count, arguments.data(), print_help);
 
   constexpr std::string_view case_flag = "--case=";
-  std::vector<std::string> case_names;
+  std::vector<Entry> entries;
   bool with_sweep = false;
   bool with_neighbours = false;
   bool with_variants = false;
   for (const std::string argument : std::span{arguments}.subspan(1, count - 1)) {
     if (argument.starts_with(case_flag)) {
-      case_names.push_back(argument.substr(case_flag.size()));
+      entries.push_back({argument.substr(case_flag.size())});
     } else if (argument == "--sweep") {
       with_sweep = true;
     } else if (argument == "--neighbours") {
@@ -56,9 +66,9 @@ int run(std::vector<char*> arguments) {
       throw Error{ErrorCode::invalid_argument, "unknown argument " + argument + "; see --help"};
     }
   }
-  if (with_sweep) std::ranges::copy(sweep_cases(), std::back_inserter(case_names));
+  if (with_sweep) std::ranges::copy(sweep_cases(), std::back_inserter(entries));
 
-  add_suite(case_names, with_neighbours, with_variants);
+  add_suite(entries, with_neighbours, with_variants);
   const std::size_t selected = benchmark::RunSpecifiedBenchmarks();
   // Standard output may be JSON or CSV.
   if (with_sweep) std::fputs(sweep_summary().c_str(), stderr);

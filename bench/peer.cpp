@@ -18,9 +18,11 @@ std::vector<Entry>& registered() {
 
 Registration::Registration(const Peer& peer) { registered<Peer>().push_back(peer); }
 Registration::Registration(const Native& native) { registered<Native>().push_back(native); }
+Registration::Registration(const FftYardstick& yardstick) { registered<FftYardstick>().push_back(yardstick); }
 
 const std::vector<Peer>& peers() { return registered<Peer>(); }
 const std::vector<Native>& natives() { return registered<Native>(); }
+const std::vector<FftYardstick>& fft_yardsticks() { return registered<FftYardstick>(); }
 
 Call fastest(const Queue& queue, const std::vector<Call>& calls) {
   if (calls.size() == 1) return calls.front();
@@ -74,8 +76,12 @@ MatmulSizes::MatmulSizes(const Operands& operands)
       c{operands.output} {}
 
 FftSizes::FftSizes(const Operands& operands)
-    : batch{to_int(operands.output.shape()[0])}, points{to_int(operands.output.size() / batch)} {
-  const Shape& shape = operands.output.shape();
+    : type{operands.inputs[0].type()},
+      is_filter{operands.inputs.size() > 1},
+      batch{to_int(operands.output.shape()[0])},
+      points{to_int(operands.inputs[0].size() / batch)},
+      bins{to_int(operands.output.size() / batch)} {
+  const Shape& shape = operands.inputs[0].shape();
   for (int axis = 1; axis < shape.rank(); ++axis) lengths.push_back(to_int(shape[axis]));
 }
 

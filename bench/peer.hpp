@@ -36,14 +36,22 @@ struct Native {
   Call (*prepare)(const Queue&);
 };
 
+/// The FFT whose error Troika's is held against. It transforms dense arrays of the CPU at once, along all
+/// axes but the first and without a scale, and may spoil its input.
+struct FftYardstick {
+  void (*transform)(const Array& input, const Array& output, bool inverse);
+};
+
 /// Define one at namespace scope to add to the lists below.
 struct Registration {
   explicit Registration(const Peer& peer);
   explicit Registration(const Native& native);
+  explicit Registration(const FftYardstick& yardstick);
 };
 
 [[nodiscard]] const std::vector<Peer>& peers();
 [[nodiscard]] const std::vector<Native>& natives();
+[[nodiscard]] const std::vector<FftYardstick>& fft_yardsticks();
 
 /// The quickest of several ways to do the same work, by trial.
 [[nodiscard]] Call fastest(const Queue& queue, const std::vector<Call>& calls);
@@ -85,11 +93,14 @@ struct MatmulSizes {
   MatrixLayout a, b, c;
 };
 
-/// An FFT's operands are (batch, lengths...).
+/// An FFT's operands are (batch, lengths...). A filter's second input is its response.
 struct FftSizes {
   explicit FftSizes(const Operands& operands);
+  Type type;  ///< The signal's.
+  bool is_filter;
   int batch;
-  int points;  ///< In one transform.
+  int points;  ///< In one signal.
+  int bins;    ///< In one spectrum.
   std::vector<int> lengths;
 };
 

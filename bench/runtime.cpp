@@ -90,6 +90,10 @@ void add_runtime_benchmarks(std::string_view job, const std::vector<Target>& tar
     for (const Target& target : targets) add_first_call_benchmarks(job, "matmul/f32-512", target);
     return;
   }
+  if (constexpr std::string_view stem = "plan-fft-"; job.starts_with(stem)) {
+    for (const Target& target : targets) add_planning_benchmark(job, job.substr(stem.size()), target);
+    return;
+  }
   std::string known;
   for (const Job& candidate : jobs) {
     if (candidate.name == job) {
@@ -98,8 +102,8 @@ void add_runtime_benchmarks(std::string_view job, const std::vector<Target>& tar
     }
     known += std::string{candidate.name} + ", ";
   }
-  throw Error{ErrorCode::invalid_argument,
-              "runtime has no case '" + std::string{job} + "'; choose from " + known + "first-matmul-512"};
+  throw Error{ErrorCode::invalid_argument, "runtime has no case '" + std::string{job} + "'; choose from " +
+                                               known + "first-matmul-512, plan-fft-N"};
 }
 
 }  // namespace troika::bench

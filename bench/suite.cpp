@@ -10,11 +10,6 @@
 namespace troika::bench {
 namespace {
 
-struct Entry {
-  std::string case_name;
-  std::vector<std::string_view> targets;
-};
-
 std::vector<Entry> standard_suite() {
   return {
       {"matmul/f32-4096", {"cuda", "opencl-gpu"}},
@@ -59,21 +54,38 @@ std::vector<Entry> standard_suite() {
       {"fft/c32-64-batch1048576", {"cuda"}},
       {"fft/c32-1024-batch65536", {"cuda", "opencl-gpu"}},
       {"fft/c32-4096-batch16384", {"cuda"}},
+      {"fft/c32-1000-batch65536", {"cuda", "opencl-gpu"}},
+      {"fft/c32-2187-batch32768", {"cuda"}},
       {"fft/c32-16384-batch4096", {"cuda"}},
       {"fft/c32-65536-batch1024", {"cuda"}},
       {"fft/c32-1048576-batch64", {"cuda", "opencl-gpu"}},
+      {"fft/c32-44100-batch1024", {"cuda"}},
+      {"fft/c32-1009-batch65536", {"cuda", "opencl-gpu"}},
+      {"fft/c32-65537-batch1024", {"cuda"}},
       {"fft/c32-4096x4096", {"cuda", "opencl-gpu"}},
       {"fft/c32-256x256x256", {"cuda"}},
+      {"fft/r32-4096-batch32768", {"cuda"}},
+      {"fft/c64-1024-batch32768", {"cuda"}},
+      {"fft/filter-c32-4096-batch16384", {"cuda"}},
       {"fft/c32-1024-batch2048", {"cpu", "opencl-cpu"}},
+      {"fft/c32-1000-batch2048", {"cpu"}},
+      {"fft/c32-1009-batch2048", {"cpu"}},
       {"fft/c32-4096", {"cpu"}},
       {"fft/c32-65536-batch32", {"cpu"}},
       {"fft/c32-2048x2048", {"cpu"}},
+      {"fft/c64-1024-batch1024", {"cpu"}},
 
       {"runtime/launch", {"cuda", "opencl-gpu"}},
       {"runtime/graph-100-launches", {"cuda"}},
       {"runtime/allocate-1MiB", {"cuda"}},
       {"runtime/upload-pageable-256MiB", {"cuda"}},
       {"runtime/first-matmul-512", {"cuda"}},
+      {"runtime/plan-fft-1009"},
+      {"runtime/plan-fft-4096"},
+      {"runtime/plan-fft-44100"},
+      {"runtime/plan-fft-65537"},
+      {"runtime/plan-fft-1048573"},
+      {"runtime/plan-fft-1048576"},
   };
 }
 
@@ -95,7 +107,7 @@ std::vector<Entry> neighbours() {
   for (const char* name : {"convolve/u8x3-5x5-4001x3001", "convolve/u8x3-separable15-4001x3001",
                            "convolve/f32x3-5x5-4001x3001", "reduce/sum-f32-100000007-offset1",
                            "reduce/sum-f32-10007x10009-axis0", "reduce/sum-f32-10007x10009-axis1"}) {
-    entries.push_back({name, {"cuda", "opencl-gpu", "cpu", "opencl-cpu"}});
+    entries.push_back({name});
   }
   return entries;
 }
@@ -124,18 +136,19 @@ void add_case(const std::string& name, const std::vector<Target>& targets, bool 
 
 }  // namespace
 
-void add_suite(const std::vector<std::string>& case_names, bool with_neighbours, bool with_variants) {
+void add_suite(std::vector<Entry> entries, bool with_neighbours, bool with_variants) {
   const std::vector<Target> present = find_targets();
   for (const Peer& peer : peers()) {
     if (peer.describe != nullptr) add_context(std::string{peer.name}, peer.describe());
   }
-  for (const std::string& name : case_names) add_case(name, present, with_variants);
-  if (!case_names.empty() && !with_neighbours) return;
+  if (with_neighbours) std::ranges::copy(neighbours(), std::back_inserter(entries));
+  if (entries.empty()) entries = standard_suite();
 
-  for (const Entry& entry : with_neighbours ? neighbours() : standard_suite()) {
+  for (const Entry& entry : entries) {
     std::vector<Target> targets = present;
-    std::erase_if(targets,
-                  [&](const Target& target) { return std::ranges::count(entry.targets, target.name) == 0; });
+    std::erase_if(targets, [&](const Target& target) {
+      return !entry.targets.empty() && std::ranges::count(entry.targets, target.name) == 0;
+    });
     add_case(entry.case_name, targets, with_variants);
   }
 }

@@ -75,11 +75,15 @@ void add_benchmark(const std::string& name, const Target& target, const Work& wo
   })->UseManualTime();
 }
 
-void add_self_timed_benchmark(const std::string& name, const std::function<double()>& measure) {
+void add_self_timed_benchmark(const std::string& name, const std::function<double()>& measure, double limit) {
   add(name,
       [=](benchmark::State& state) {
         wait_for_idle_threads();
-        while (state.KeepRunning()) state.SetIterationTime(measure());
+        while (state.KeepRunning()) {
+          const double seconds = measure();
+          state.SetIterationTime(seconds);
+          if (limit > 0) state.counters["of_limit"] = seconds / limit;
+        }
       })
       ->UseManualTime()
       ->Iterations(1);

@@ -46,8 +46,10 @@ struct Target {
 void add_benchmark(const std::string& name, const Target& target, const Work& work,
                    const std::function<Call()>& prepare);
 
-/// Registers a benchmark of one iteration, which returns its own time in seconds.
-void add_self_timed_benchmark(const std::string& name, const std::function<double()>& measure);
+/// Registers a benchmark of one iteration, which returns its own time in seconds. If there is a limit on
+/// that, the counter `of_limit` gives their ratio.
+void add_self_timed_benchmark(const std::string& name, const std::function<double()>& measure,
+                              double limit = 0);
 
 /// Adds a line to the head of the report.
 void add_context(const std::string& key, const std::string& value);

@@ -44,10 +44,12 @@ troika_add_peer(OpenBLAS openblas.cpp NEEDS OpenBLAS_FOUND
   LINK ${OpenBLAS_LIBRARIES} INCLUDE ${OpenBLAS_INCLUDE_DIRS})
 
 find_path(FFTW_INCLUDE_DIR fftw3.h)
-find_library(FFTW_LIBRARY fftw3f)
-find_library(FFTW_THREADS_LIBRARY fftw3f_threads)
-troika_add_peer(FFTW fftw.cpp NEEDS FFTW_INCLUDE_DIR FFTW_LIBRARY FFTW_THREADS_LIBRARY
-  LINK ${FFTW_THREADS_LIBRARY} ${FFTW_LIBRARY} INCLUDE ${FFTW_INCLUDE_DIR})
+foreach(name fftw3f_threads fftw3f fftw3_threads fftw3)
+  find_library(FFTW_${name}_LIBRARY ${name})
+  list(APPEND fftw_libraries FFTW_${name}_LIBRARY)
+  list(APPEND fftw_paths ${FFTW_${name}_LIBRARY})
+endforeach()
+troika_add_peer(FFTW fftw.cpp NEEDS FFTW_INCLUDE_DIR ${fftw_libraries} LINK ${fftw_paths} INCLUDE ${FFTW_INCLUDE_DIR})
 
 # OpenCV's own CMake package comes only with all of its modules.
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
@@ -69,6 +71,6 @@ endif()
 troika_add_peer("CUDA's runtime" native_cuda.cu NEEDS TROIKA_HAS_CUDA LINK CUDA::cudart)
 troika_add_peer(CUB cub.cu NEEDS TROIKA_HAS_CUDA LINK CUDA::cudart)
 troika_add_peer(cuBLAS cublas.cpp NEEDS TROIKA_HAS_CUDA CUDA_cublas_LIBRARY LINK CUDA::cublas CUDA::cudart)
-troika_add_peer(cuFFT cufft.cpp NEEDS TROIKA_HAS_CUDA CUDA_cufft_LIBRARY LINK CUDA::cufft CUDA::cudart)
+troika_add_peer(cuFFT cufft.cu NEEDS TROIKA_HAS_CUDA CUDA_cufft_LIBRARY LINK CUDA::cufft CUDA::cudart)
 troika_add_peer(NPP npp.cpp NEEDS TROIKA_HAS_CUDA NPP_INCLUDE_DIR CUDA_nppif_LIBRARY
   LINK CUDA::nppif CUDA::cudart INCLUDE ${NPP_INCLUDE_DIR})

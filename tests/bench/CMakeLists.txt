@@ -9,6 +9,14 @@ if(TARGET troika-bench)
     --case=matmul/f32-33x20x17 --case=matmul/f32-33x20x17-batch3-tn --case=matmul/f32-33x20x17-nt
     --case=reduce/sum-f32-10001 --case=reduce/argmax-f32-10001-offset1
     --case=convolve/f32-5x3-37x50 --case=convolve/u8x3-separable5-37x50-offset1
-    --case=fft/c32-8x32-batch3 --case=runtime/launch --case=runtime/graph-100-launches
-    --case=runtime/allocate-1MiB)
+    --case=fft/c32-7x30-batch3 --case=fft/r32-6x15-batch3 --case=fft/c64-11 --case=fft/r64-20-batch3
+    --case=fft/filter-c32-45-batch3
+    --case=runtime/launch --case=runtime/graph-100-launches --case=runtime/allocate-1MiB
+    --case=runtime/plan-fft-1009)
+
+  add_test(NAME fft-accuracy COMMAND troika-bench --accuracy)
+  set_tests_properties(fft-accuracy PROPERTIES SKIP_REGULAR_EXPRESSION "built without FFTW")
+  # The suite compiles the same programs.
+  set_tests_properties(peers fft-accuracy PROPERTIES
+    ENVIRONMENT TROIKA_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/program-cache)
 endif()
