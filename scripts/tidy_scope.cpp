@@ -21,12 +21,24 @@ void keep_classes(Decl* declaration, std::vector<Decl*>& kept) {
   }
 }
 
+/// What a check may look into: the declarations that are walked, and the functions made from templates.
+std::vector<Decl*> reachable;
+
 /// Runs before the checks, and chooses the declarations that they will walk.
 class NarrowScope : public ASTConsumer {
  public:
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl* declaration : group) {
+      const auto* const function = dyn_cast<FunctionDecl>(declaration);
+      if (function != nullptr && function->isTemplateInstantiation()) instantiated_.push_back(declaration);
+    }
+    return true;
+  }
+
+  /// A precompiled header holds only system headers, so its declarations stay unread.
   void HandleTranslationUnit(ASTContext& context) override {
     std::vector<Decl*> kept;
-    for (Decl* declaration : context.getTranslationUnitDecl()->decls()) {
+    for (Decl* declaration : context.getTranslationUnitDecl()->noload_decls()) {
       if (context.getSourceManager().isInSystemHeader(declaration->getLocation())) {
         keep_classes(declaration, kept);
       } else {
@@ -34,11 +46,18 @@ class NarrowScope : public ASTConsumer {
       }
     }
     context.setTraversalScope(kept);
+    reachable = kept;
+    for (Decl* function : instantiated_) {
+      if (context.getSourceManager().isInSystemHeader(function->getLocation())) reachable.push_back(function);
+    }
   }
+
+ private:
+  std::vector<Decl*> instantiated_;
 };
 
-/// Once the walk has its list, makes the scope whole again, so that a check which follows one of our calls
-/// into a system header finds all that it would have. It reports nothing.
+/// Once the walk has its list, widens the scope, so that a check which follows one of our calls
+/// into a system header's template finds its way there. It reports nothing.
 class RestoreScope : public tidy::ClangTidyCheck {
  public:
   using ClangTidyCheck::ClangTidyCheck;
@@ -49,7 +68,7 @@ class RestoreScope : public tidy::ClangTidyCheck {
   }
 
   void check(const ast_matchers::MatchFinder::MatchResult& match) override {
-    if (!is_restored_) match.Context->setTraversalScope({match.Context->getTranslationUnitDecl()});
+    if (!is_restored_) match.Context->setTraversalScope(reachable);
     is_restored_ = true;
   }
 
