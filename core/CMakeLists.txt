@@ -14,6 +14,7 @@ target_sources(troika PRIVATE
   program.cpp
   program_cache.cpp
   queue.cpp
+  settings_file.cpp
   shape.cpp
   shared_library.cpp
   staged_transfer.cpp
@@ -25,7 +26,6 @@ target_sources(troika PRIVATE
   transfer.cpp
   tuning.cpp
   tuning_cache.cpp
-  tuning_file.cpp
   tuning_format.cpp
   type.cpp
   version.cpp)

@@ -1,22 +1,34 @@
 #include "troika/tuning.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/access.hpp"
 #include "core/context.hpp"
 #include "core/fail.hpp"
 #include "core/process.hpp"
-#include "core/tuning_file.hpp"
+#include "core/settings_file.hpp"
+#include "core/tuning_format.hpp"
 
 namespace troika {
 namespace {
 
 namespace tuning = detail::tuning;
 
-std::string environment(const char* name) {
-  const char* value = secure_getenv(name);
-  return value != nullptr ? value : "";
+detail::SettingsFile tuning_file() {
+  return {"the tuning file", tuning_path(), "; set TROIKA_TUNING_FILE to another, or to off"};
+}
+
+std::vector<tuning::Line> read_lines(const detail::SettingsFile& file) {
+  return tuning::parse(file.read().value_or(""), file.path);
+}
+
+template <typename Change>
+void change_lines(const detail::SettingsFile& file, const Change& change) {
+  file.change([&](std::string_view text) {
+    std::vector<tuning::Line> lines = tuning::parse(text, file.path);
+    change(lines);
+    return tuning::to_text(lines);
+  });
 }
 
 detail::TuningCache& cache_of(const Device& device) {
@@ -45,26 +57,18 @@ bool has_tuning(const Device& device) { return cache_of(device).has_entries(devi
 
 void use_tuning(const Device& device, bool use) { cache_of(device).set_used(use); }
 
-std::string tuning_path() {
-  if (const std::string chosen = environment("TROIKA_TUNING_FILE"); !chosen.empty())
-    return chosen == "off" ? "" : chosen;
-  if (const std::string xdg = environment("XDG_DATA_HOME"); xdg.starts_with('/'))
-    return xdg + "/troika/tuning.txt";
-  if (const std::string home = environment("HOME"); !home.empty())
-    return home + "/.local/share/troika/tuning.txt";
-  return {};
-}
+std::string tuning_path() { return detail::settings_path("TROIKA_TUNING_FILE", "tuning.txt"); }
 
 std::vector<TuningEntry> list_tuning(const DeviceInfo& device) {
-  return tuning::entries_of(tuning::read_file(tuning_path()), tuning::identity_of(device));
+  return tuning::entries_of(read_lines(tuning_file()), tuning::identity_of(device));
 }
 
 void store_tuning(const DeviceInfo& device, const TuningEntry& entry) {
   const tuning::Line line = tuning::line_for(device, entry);
-  const std::string path = tuning_path();
-  if (path.empty())
+  const detail::SettingsFile file = tuning_file();
+  if (file.path.empty())
     fail(ErrorCode::unavailable, "store_tuning: tuning is off; name a file in TROIKA_TUNING_FILE");
-  tuning::change_file(path, [&](std::vector<tuning::Line>& lines) {
+  change_lines(file, [&](std::vector<tuning::Line>& lines) {
     std::erase_if(lines, matching(device, entry.operation, entry.problem_class));
     lines.push_back(line);
   });
@@ -73,12 +77,11 @@ void store_tuning(const DeviceInfo& device, const TuningEntry& entry) {
 
 std::size_t clear_tuning(const DeviceInfo& device, std::string_view operation,
                          std::string_view problem_class) {
-  const std::string path = tuning_path();
+  const detail::SettingsFile file = tuning_file();
   const auto matches = matching(device, operation, problem_class);
   std::size_t removed = 0;
-  if (std::ranges::any_of(tuning::read_file(path), matches)) {
-    tuning::change_file(path,
-                        [&](std::vector<tuning::Line>& lines) { removed = std::erase_if(lines, matches); });
+  if (std::ranges::any_of(read_lines(file), matches)) {
+    change_lines(file, [&](std::vector<tuning::Line>& lines) { removed = std::erase_if(lines, matches); });
   }
   detail::TuningCache::file_changed();
   return removed;
