@@ -126,6 +126,25 @@ CLI::App* add_tune(CLI::App& app, TuneArguments& arguments) {
   return command;
 }
 
+CLI::App* add_probe(CLI::App& app, ProbeArguments& arguments) {
+  CLI::App* command =
+      app.add_subcommand("probe", "Measure what the devices can do, and store their profiles");
+  command->add_option("GROUP", arguments.groups, "Such as rate, bandwidth or latency; by default all")
+      ->type_name("NAME");
+  CLI::Option* backends =
+      command->add_option("-b,--backend", arguments.backends, "A device; repeat it for more; by default all")
+          ->type_name("SPEC")
+          ->allow_extra_args(false);
+  add_value(*command, "-o,--output", "FILE", arguments.output, "Also write the profiles here, as JSON");
+  CLI::Option* seconds = add_value(*command, "--seconds", "NUMBER", arguments.seconds,
+                                   "About the most to spend on all of a device's groups; by default 25");
+  CLI::Option* show = command->add_flag("--show", arguments.show, "Print what is stored")->excludes(seconds);
+  add_value(*command, "--load", "FILE", arguments.load, "Print the profiles in a file")
+      ->excludes(backends, seconds, show);
+  add_value(*command, "--startup", "SPEC", arguments.startup, "")->group("");  // Hidden.
+  return command;
+}
+
 /// CLI11 would say only that a subcommand is required, even of a misspelt one.
 [[noreturn]] void refuse_subcommand(const CLI::App& app) {
   std::string names;
@@ -152,6 +171,7 @@ int run_command_line(int argc, const char* const* argv) {
   FftArguments fft;
   ConvolveArguments convolve;
   TuneArguments tune;
+  ProbeArguments probe;
   add_devices(app, devices)->callback([&] { run_devices(devices); });
   add_compare(app, compare)->callback([&] { status = run_compare(compare); });
   add_matmul(app, matmul)->callback([&] { run_matmul(matmul); });
@@ -159,6 +179,7 @@ int run_command_line(int argc, const char* const* argv) {
   add_fft(app, fft)->callback([&] { run_fft(fft); });
   add_convolve(app, convolve)->callback([&] { run_convolve(convolve); });
   add_tune(app, tune)->callback([&] { status = run_tune(tune); });
+  add_probe(app, probe)->callback([&] { status = run_probe(probe); });
 
   try {
     app.parse(argc, argv);

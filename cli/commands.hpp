@@ -56,6 +56,16 @@ struct TuneArguments {
   bool clear = false;
 };
 
+struct ProbeArguments {
+  std::vector<std::string> groups;    ///< None means all.
+  std::vector<std::string> backends;  ///< None means every device.
+  std::string output;                 ///< Empty for no file but the stored one.
+  std::string seconds = "25";
+  bool show = false;
+  std::string load;     ///< Empty unless a saved file is to be shown.
+  std::string startup;  ///< The device whose start-up this process is to time for its parent, if any.
+};
+
 void run_devices(const DevicesArguments& arguments);
 void run_matmul(const MatmulArguments& arguments);
 void run_reduce(const ReduceArguments& arguments);
@@ -63,5 +73,6 @@ void run_fft(const FftArguments& arguments);
 void run_convolve(const ConvolveArguments& arguments);
 /// Returns the exit status.
 int run_tune(const TuneArguments& arguments);
+int run_probe(const ProbeArguments& arguments);
 
 }  // namespace troika::cli

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <array>
-
 #include "bench/compare/report.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
@@ -9,15 +7,6 @@
 
 namespace troika::cli {
 namespace {
-
-std::string size_text(std::size_t bytes) {
-  if (bytes == 0) return "-";
-  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB"};
-  auto amount = static_cast<double>(bytes);
-  std::size_t unit = 0;
-  for (; amount >= 1024 && unit + 1 < units.size(); ++unit) amount /= 1024;
-  return fmt::format("{:.4g} {}", amount, units[unit]);
-}
 
 std::string extents_text(const Dim3& extents) {
   return fmt::format("{} x {} x {}", extents.x, extents.y, extents.z);

@@ -83,6 +83,15 @@ void deliver(const ComputeArguments& arguments, const Queue& queue, const Array&
   }
 }
 
+std::string size_text(std::size_t bytes) {
+  if (bytes == 0) return "-";
+  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB"};
+  auto amount = static_cast<double>(bytes);
+  std::size_t unit = 0;
+  for (; amount >= 1024 && unit + 1 < units.size(); ++unit) amount /= 1024;
+  return fmt::format("{:.4g} {}", amount, units[unit]);
+}
+
 void note(std::string message) {
   // A file's name or contents, or a compiler's log, may hold line breaks and terminal escapes.
   std::ranges::replace_if(message, [](unsigned char byte) { return byte < ' '; }, ' ');

@@ -15,6 +15,9 @@ void check_result(const ComputeArguments& arguments, Type type, const Shape& sha
 /// Writes `result` to the output file, bf16 as f32. Without one it is printed.
 void deliver(const ComputeArguments& arguments, const Queue& queue, const Array& result);
 
+/// Such as "32 KiB", or "-" for 0.
+[[nodiscard]] std::string size_text(std::size_t bytes);
+
 /// Writes one line to standard error.
 void note(std::string message);
 

@@ -1,5 +1,5 @@
 # Embeds .cu and .cl files in the library. kernels/OP/NAME.EXT becomes the DeviceCode
-# troika::embedded::OP_NAME_EXT, declared in "embedded/OP/NAME.EXT.hpp".
+# troika::embedded::OP_NAME_EXT, declared in "embedded/OP/NAME.EXT.hpp". So does model/OP/NAME.EXT.
 
 set(TROIKA_HAS_CUDA OFF)
 if(TROIKA_CUDA)
@@ -22,9 +22,16 @@ set(TROIKA_CUDA_TARGETS
   -gencode=arch=compute_80,code=compute_80
   CACHE STRING "nvcc's -gencode options for the built-in kernels")
 
+# Sets `name` to the path of `source` below its top-level folder.
+function(_troika_name_of source)
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
+  string(REGEX REPLACE "^[^/]+/(.*)" "\\1" name ${name})
+  set(name ${name} PARENT_SCOPE)
+endfunction()
+
 # Defines the symbol for `source` as the files in ARGN, one after another.
 function(_troika_embed source)
-  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/kernels ${source})
+  _troika_name_of(${source})
   string(MAKE_C_IDENTIFIER ${name} symbol)
   set(parts "")
   foreach(part IN LISTS ARGN)
@@ -62,7 +69,7 @@ function(troika_embed_cuda file)
     _troika_embed(${source})
     return()
   endif()
-  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/kernels ${source})
+  _troika_name_of(${source})
   set(fatbin ${CMAKE_CURRENT_BINARY_DIR}/${file}.fatbin)
   add_custom_command(OUTPUT ${fatbin}
     COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -fatbin -std=c++20 --fmad=false -Xfatbin=-compress-all

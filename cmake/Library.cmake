@@ -1,8 +1,9 @@
-# The library, troika::troika. core/, backends/, kernels/ and bindings/c add their sources to it.
+# The library, troika::troika. core/, backends/, kernels/, model/ and bindings/c add their sources to it.
 find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
 
 add_library(troika)
 add_library(troika::troika ALIAS troika)
@@ -11,6 +12,8 @@ target_compile_features(troika PUBLIC cxx_std_20)
 target_include_directories(troika PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_include_directories(troika PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(troika PRIVATE TBB::tbb hwy::hwy fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+# It is headers alone, so an installed Troika needs nothing of it.
+target_link_libraries(troika PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(troika PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 

@@ -17,7 +17,7 @@
   X(clCreateContext) X(clRetainContext) X(clReleaseContext) X(clGetContextInfo) \
   X(clCreateCommandQueue) X(clRetainCommandQueue) X(clReleaseCommandQueue) X(clGetCommandQueueInfo) \
   X(clFlush) X(clFinish) \
-  X(clCreateBuffer) X(clRetainMemObject) X(clReleaseMemObject) X(clGetMemObjectInfo) \
+  X(clCreateBuffer) X(clCreateImage) X(clRetainMemObject) X(clReleaseMemObject) X(clGetMemObjectInfo) \
   X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueMigrateMemObjects) X(clEnqueueFillBuffer) \
   X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) \
   X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect) \

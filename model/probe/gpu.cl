@@ -1,0 +1,11 @@
+// OpenCL's constant memory and images. The rest is in gpu.h.
+
+__kernel void probe_constant(struct ProbeJob job, __constant uint* in,
+                             __global uint* restrict out){PROBE_READS(READ_CACHED, probe_side)}
+#if HAS_IMAGES
+#define READ_TEXTURE(at) sum_of(read_imageui(in, at))
+__kernel
+    void probe_texture(struct ProbeJob job, __read_only image1d_buffer_t in, __global uint* restrict out) {
+  PROBE_READS(READ_TEXTURE, probe_side)
+}
+#endif
