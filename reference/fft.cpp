@@ -23,16 +23,20 @@ bool is_smooth(std::int64_t length, std::int64_t greatest_factor) {
   return length == 1;
 }
 
-/// exp(-2 pi i k / n)
+/// exp(-2 pi i k / n), from the nearest quarter turn. Sines of small angles are quicker and more accurate.
 Complex root(std::int64_t k, std::int64_t n) {
-  return std::polar(1.0L, -2 * std::numbers::pi_v<long double> * (k % n) / n);
+  constexpr std::array<Complex, 4> axes{{{1, 0}, {0, -1}, {-1, 0}, {0, 1}}};
+  const std::int64_t quarters = (4 * k + n / 2) / n;
+  return axes[quarters % 4] *
+         std::polar(1.0L, std::numbers::pi_v<long double> * (quarters * n - 4 * k) / (2 * n));
 }
 
 /// Cooley and Tukey's recursion. `roots` are the whole transform's, and this level uses every `step`-th of
 /// them and of `input`.
 void split(const Complex* input, std::span<Complex> output, const Values& roots, std::size_t step) {
-  if (output.size() == 1) {
-    output[0] = *input;
+  if (output.size() <= 2) {
+    output[0] = output.size() == 1 ? input[0] : input[0] + input[step];
+    if (output.size() == 2) output[1] = input[0] - input[step];
     return;
   }
   std::size_t radix = 2;
