@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 #include <stdexcept>
+#include <tuple>
 
 #include "bench/peer.hpp"
 #include "reference/fft.hpp"
@@ -14,14 +15,14 @@ namespace troika::bench {
 namespace {
 
 constexpr double greatest_ratio = 3;
-/// Short transforms are batched up to this many points, over which an error varies by a few percent.
-constexpr std::int64_t pooled_points = 1024;
+/// Short transforms are batched up to this many points, over which an error varies by less than a tenth.
+constexpr std::int64_t pooled_points = 256;
 
 std::vector<Shape> all_lengths() {
   std::vector<Shape> lengths;
   for (int length = 1; length <= 512; ++length) lengths.emplace_back(length);
   for (const int length :
-       {1000, 1009, 2187, 2401, 4096, 101 * 103, 15'625, 2 * 8209, 44'100, 65'536, 65'537}) {
+       {1000, 1009, 2187, 2401, 4096, 101 * 103, 15'625, 2 * 4093, 44'100, 65'536, 65'537}) {
     lengths.emplace_back(length);
   }
   lengths.insert(lengths.end(), {Shape{60, 101}, Shape{16, 15, 14}});
@@ -80,31 +81,24 @@ struct Tally {
   Shape worst_lengths;
 };
 
-/// Prints a row for each device, and returns how many of their cases are beyond the limit.
-int compare_kind(const std::vector<Queue>& queues, Type type, bool inverse) {
-  const Queue host{open_device("cpu")};
-  std::map<std::string, Tally> tallies;
-  for (const Shape& lengths : all_lengths()) {
-    const Problem problem{type, lengths, inverse};
-    const double allowed = problem.error(host, &fft_yardsticks().front());
-    if (!(allowed < 100 * reference::roundoff_of(type))) throw std::runtime_error{"FFTW's result is wrong"};
-    for (const Queue& queue : queues) {
-      const DeviceInfo& device = queue.device().info();
-      if (real_type(type) == Type::f64 && !device.has_f64) continue;
-      const double error = problem.error(queue);
-      const double ratio = error == 0 ? 0 : error / allowed;
-      Tally& tally = tallies[device.id];
-      if (ratio > tally.worst) tally = {tally.beyond, ratio, lengths};
-      if (ratio > greatest_ratio) ++tally.beyond;
-    }
+/// By device, the signal's type, and whether the transform is an inverse.
+using Tallies = std::map<std::tuple<std::string, Type, bool>, Tally>;
+
+/// The first queue is the CPU's.
+void add_case(const std::vector<Queue>& queues, Type type, const Shape& lengths, bool inverse,
+              Tallies& tallies) {
+  const Problem problem{type, lengths, inverse};
+  const double peer_error = problem.error(queues.front(), &fft_yardsticks().front());
+  if (peer_error > 100 * reference::roundoff_of(type)) throw std::runtime_error{"FFTW's result is wrong"};
+  for (const Queue& queue : queues) {
+    const DeviceInfo& device = queue.device().info();
+    if (real_type(type) == Type::f64 && !device.has_f64) continue;
+    const double error = problem.error(queue);
+    const double ratio = error == 0 ? 0 : error / peer_error;
+    Tally& tally = tallies[{device.id, type, inverse}];
+    if (ratio > tally.worst) tally = {tally.beyond, ratio, lengths};
+    if (ratio > greatest_ratio) ++tally.beyond;
   }
-  int beyond = 0;
-  for (const auto& [id, tally] : tallies) {
-    fmt::print("{:9} {:6} {:9} {:6} {:6.2f}  {}\n", id, name_of(type), inverse ? "inverse" : "forward",
-               tally.beyond, tally.worst, to_string(tally.worst_lengths));
-    beyond += tally.beyond;
-  }
-  return beyond;
 }
 
 }  // namespace
@@ -112,14 +106,26 @@ int compare_kind(const std::vector<Queue>& queues, Type type, bool inverse) {
 bool compare_accuracy() {
   if (fft_yardsticks().empty())
     throw std::runtime_error{"--accuracy has no peer: this was built without FFTW"};
-  std::vector<Queue> queues;
-  for (const DeviceInfo& info : list_devices().devices) queues.emplace_back(open_device(info.id));
+  std::vector<Queue> queues{Queue{open_device("cpu")}};
+  for (const DeviceInfo& info : list_devices().devices) {
+    if (info.backend != Backend::cpu) queues.emplace_back(open_device(info.id));
+  }
+  Tallies tallies;
+  for (const Shape& lengths : all_lengths()) {
+    for (const Type type : {Type::c32, Type::f32, Type::c64, Type::f64}) {
+      for (const bool inverse : {false, true}) add_case(queues, type, lengths, inverse, tallies);
+    }
+  }
+
   fmt::print("Troika's error over FFTW's, in {} cases a row. The limit is {}.\n\n", all_lengths().size(),
              greatest_ratio);
   fmt::print("Device    Signal Direction Beyond  Worst  At\n");
   int beyond = 0;
-  for (const Type type : {Type::c32, Type::f32, Type::c64, Type::f64}) {
-    for (const bool inverse : {false, true}) beyond += compare_kind(queues, type, inverse);
+  for (const auto& [kind, tally] : tallies) {
+    const auto& [id, type, inverse] = kind;
+    fmt::print("{:9} {:6} {:9} {:6} {:6.2f}  {}\n", id, name_of(type), inverse ? "inverse" : "forward",
+               tally.beyond, tally.worst, to_string(tally.worst_lengths));
+    beyond += tally.beyond;
   }
   return beyond == 0;
 }

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "reference/formats.hpp"
 
@@ -109,13 +110,20 @@ class Transform {
   Values response_;
 };
 
+/// Tables cost about as much as a line, and calls in a row mostly have one length.
+const Transform& transform_of(std::int64_t length) {
+  thread_local std::pair<std::int64_t, Transform> last{1, Transform{1}};
+  if (last.first != length) last = {length, Transform{length}};
+  return last.second;
+}
+
 /// Transforms one axis, unscaled, from shape `from` to shape `to`. If that grows, its lines are half spectra.
 Values transform_axis(const Values& data, const Shape& from, const Shape& to, int axis, bool inverse) {
   const std::int64_t given = from[axis];
   const std::int64_t kept = to[axis];
   const std::int64_t length = std::max(given, kept);
   const std::int64_t stride = Strides::row_major(from)[axis];
-  const Transform transform{length};
+  const Transform& transform = transform_of(length);
   Values result(to.size());
   Values line(length);
   for (std::int64_t index = 0; index < from.size() / given; ++index) {

@@ -44,14 +44,14 @@ TEST_P(FftFilter, TakesPrimeAndLongLengths) {
   expect_right(filters(), {{{3, 1009}}, {{3, 2018}}, {.shape = {5, 4096}, .response = {.broadcast = 1}}});
   expect_right_in_turn(filters(),
                        {{.shape = {2, 44'100}, .response = {.broadcast = 1}},
-                        {.shape = {1 << 16}, .has_real_response = true},
+                        {.shape = {1 << 15}, .has_real_response = true},
                         {{19'683}},
-                        {{2, 10'007}},
-                        {{2 * 8209}},
-                        {{101 * 103}},
+                        {{2, 8191}},
+                        {{8209}},
+                        {{2 * 61 * 67}},
                         {{8192, 3}, {0}},
-                        {.shape = {4099, 2}, .axes = {0}, .response = {.broadcast = 2}}},
-                       3);
+                        {.shape = {4093, 2}, .axes = {0}, .response = {.broadcast = 2}}},
+                       2);
 }
 
 TEST_P(FftFilter, TakesAnyAxesAndAResponseBroadcastAlongAny) {

@@ -96,6 +96,7 @@ TEST_P(FftRuntime, PlansKnowTheirArrays) {
 }
 
 TEST_P(FftRuntime, PlansTakeFewPasses) {
+  const ScopedVariable no_compiling{"TROIKA_FFT_SPECIALIZE", "never"};
   const auto passes = [&](Type type, const Shape& shape, const FftOptions& options = {}) {
     return FftPlan{device(), type, shape, options}.passes();
   };

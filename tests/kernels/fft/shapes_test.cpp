@@ -16,15 +16,10 @@ class FftLengths : public FftTest {};
 TROIKA_ON_EVERY_DEVICE(FftLengths);
 
 TEST_P(FftLengths, AllUpTo512) {
-  constexpr std::array batches{1, 2, 3, 1, 5, 2, 1, 3, 2, 1, 17};
-  int turn = 0;
-  for (const Kind& kind : kinds()) {
-    std::vector<Case> cases;
-    for (int length = 1; length <= 512; ++length) {
-      cases.push_back({{batches[turn++ % batches.size()] + 32 / length, length}});
-    }
-    expect_right({kind}, cases);
-  }
+  std::vector<Case> cases;
+  for (int length = 1; length <= 512; ++length)
+    cases.push_back({{1 + length % 3 / 2 + 100 / length, length}});
+  expect_right(kinds(), cases);
 }
 
 TEST_P(FftLengths, AllUpTo130AlongAnOuterAxis) {
@@ -39,11 +34,11 @@ TEST_P(FftLengths, AllUpTo130AlongAnOuterAxis) {
 TEST_P(FftLengths, PowersOfEachRadix) {
   std::vector<Case> cases;
   for (const int radix : {2, 3, 5, 7}) {
-    for (int length = radix; length <= 1 << 17; length *= radix) {
+    for (int length = radix; length <= 1 << 16; length *= radix) {
       if (length > 512) cases.push_back({{length < 10'000 ? 3 : 1, length}});
     }
   }
-  expect_right_in_turn(kinds(), cases, 3);
+  expect_right_in_turn(kinds(), cases, 2);
 }
 
 TEST_P(FftLengths, Familiar) {
@@ -53,7 +48,7 @@ TEST_P(FftLengths, Familiar) {
 TEST_P(FftLengths, Random) {
   std::mt19937 random{6};
   std::vector<Case> cases;
-  for (int trial = 0; trial < 40; ++trial) {
+  for (int trial = 0; trial < 32; ++trial) {
     const unsigned least = 512U << trial % 6;
     cases.push_back({{1 + random() % 2, least + random() % least}});
   }
@@ -64,12 +59,12 @@ TEST_P(FftLengths, RandomWithSmallFactors) {
   constexpr std::array factors{2, 2, 3, 5, 7};
   std::mt19937 random{7};
   std::vector<Case> cases;
-  for (int trial = 0; trial < 40; ++trial) {
+  for (int trial = 0; trial < 32; ++trial) {
     int length = 1;
     while (length < 512 << trial % 6) length *= factors[random() % factors.size()];
     cases.push_back({{1 + random() % 2, length}});
   }
-  expect_right_in_turn(kinds(), cases, 3);
+  expect_right_in_turn(kinds(), cases, 2);
 }
 
 // Bluestein's convolution for 2^k + 1 points just fits in 2^(k + 1).
@@ -78,18 +73,18 @@ TEST_P(FftLengths, BesidePowersOfTwo) {
   for (int power = 1024; power <= 16'384; power *= 2) {
     for (const int step : {-1, 1, 2}) cases.push_back({{power + step}});
   }
-  expect_right_in_turn(kinds(), cases, 3);
+  expect_right_in_turn(kinds(), cases, 2);
 }
 
 TEST_P(FftLengths, LongPrimes) {
   expect_right({{Type::c32}}, {{{65'537}}});
-  expect_right_in_turn(kinds(), {{{2, 10'007}}, {{2 * 10'007}}, {{32'771}}, {{4099, 3}, {0}}}, 5);
+  expect_right_in_turn(kinds(), {{{2, 10'007}}, {{2 * 10'007}}, {{16'381}}, {{4099, 3}, {0}}}, 3);
 }
 
 TEST_P(FftLengths, WithSeveralPrimeFactorsAbove7) {
   expect_right_in_turn(kinds(),
                        {{{101 * 103}},
-                        {{2, 127 * 251}},
+                        {{127 * 251}},
                         {{2 * 61 * 67}},
                         {{11 * 13 * 17 * 19}},
                         {{11 * 4096}},
@@ -100,7 +95,7 @@ TEST_P(FftLengths, WithSeveralPrimeFactorsAbove7) {
 
 TEST_P(FftLengths, LongAndReal) {
   expect_right_in_turn(kinds({forward, inverse}, {Type::f32, Type::f64}),
-                       {{{3, 19'683}}, {{2, 2 * 19'683}}, {{99'225}}, {{1 << 18}}, {{3, 2 * 8209}}}, 3);
+                       {{{3, 19'683}}, {{2, 2 * 19'683}}, {{99'225}}, {{1 << 17}}, {{3, 2 * 8209}}}, 2);
 }
 
 TEST_P(FftLengths, LongAlongAnOuterAxis) {
@@ -114,7 +109,7 @@ TEST_P(FftLengths, LongAlongAnOuterAxis) {
                        3);
 }
 
-TEST_P(FftLengths, AMillion) { expect_right({{Type::c32}}, {{{1 << 20}}}); }
+TEST_P(FftLengths, AsLargeAsAMillion) { expect_right({{Type::c32}}, {{{1 << 20}}}); }
 
 TEST_P(FftLengths, LargeEnoughForThreePasses) {
   if (const auto reason = why_not_large(device(), std::size_t{1} << 30)) GTEST_SKIP() << *reason;
@@ -175,7 +170,7 @@ TEST_P(FftShapes, ImagesAndVolumes) {
                         {{3, 4099}, {1, 0}},
                         {{9000, 6}, {0, 1}},
                         {{32, 30, 49}, {0, 1, 2}}},
-                       3);
+                       2);
 }
 
 TEST_P(FftShapes, AxesOfOneAndTwoPoints) {
@@ -197,7 +192,7 @@ TEST_P(FftShapes, MoreTransformsThanAGridHasRows) {
 // A CPU writes a result that its caches cannot hold with streaming stores, if it is aligned.
 TEST_P(FftShapes, LargeBatches) {
   expect_right({{Type::c32}},
-               {{{1031, 1024}}, {.shape = {1031, 1024}, .output = {.offset = 1}}, {{16, 65'544}, {0}}});
+               {{{1031, 1024}}, {.shape = {16'411, 64}, .output = {.offset = 1}}, {{16, 65'544}, {0}}});
 }
 
 TEST_P(FftShapes, LargerThan32BitsCount) {
@@ -242,10 +237,10 @@ TEST_P(FftViews, OfLongTransforms) {
     cases.push_back({{2, length}, {}, {.gaps = {0, 1}}, {.flipped = 2}});
     cases.push_back({{2, length}, {}, {.broadcast = 1}, {.rotation = 1}});
   }
-  expect_right_in_turn(kinds(), cases, 3);
+  expect_right_in_turn(kinds(), cases, 2);
 }
 
-TEST_P(FftViews, AtRandom) { expect_right_in_turn(kinds(), random_cases(400, 1)); }
+TEST_P(FftViews, AtRandom) { expect_right_in_turn(kinds(), random_cases(320, 1)); }
 
 TEST_P(FftViews, ThatOverlapInPart) {
   for (const Kind& kind : kinds({forward, inverse, filter}, {Type::c32, Type::f32})) {

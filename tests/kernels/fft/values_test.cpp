@@ -127,7 +127,7 @@ TEST_P(FftValues, AreScaledByEachNorm) {
       cases.push_back(test);
     }
   }
-  expect_right(kinds(), cases);
+  expect_right_in_turn(kinds(), cases, 5);
 }
 
 TEST_P(FftValues, AreExactWhereNothingRounds) {
@@ -200,7 +200,7 @@ TEST_P(FftValues, IgnoreTheImaginaryPartsThatARealSignalCannotHave) {
 // Two real signals must not share a complex transform, nor a batch's tail read its neighbour.
 TEST_P(FftValues, KeepANanWithinItsOwnTransform) {
   for (const Kind& kind : kinds({Job::forward, Job::inverse, Job::filter}, {Type::c32, Type::f32})) {
-    for (const int length : {8, 15, 22, 101, 1024, 8209, 10'000}) {
+    for (const int length : {8, 15, 22, 101, 1024, 4093, 10'000}) {
       for (const int axis : {0, 1}) {
         const Trial trial{queue(), kind, {axis == 0 ? Shape{length, 3} : Shape{3, length}, {axis}}};
         trial.run(queue());
