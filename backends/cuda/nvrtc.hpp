@@ -1,4 +1,4 @@
-// NVIDIA's run-time compiler, loaded only when a user's program needs it.
+// NVIDIA's run-time compiler, loaded only when a program needs it.
 #pragma once
 
 #include <cstddef>

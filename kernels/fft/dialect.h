@@ -18,13 +18,14 @@
 #define BLOCK_INDEX ((uint64_t)blockIdx.x)
 #endif
 
-// A loop over the points of a butterfly, unrolled so that they stay in registers. The general form has code for
-// its largest radix, and skips the rest. PoCL would take too long to compile that.
+// A loop over the points of a butterfly, unrolled so that they stay in registers. The general form goes on to its
+// largest radix with points that touch no memory, since branches would keep its loads from overlapping. PoCL would
+// take too long to compile that.
 #ifdef FFT_LAYOUT
 #define FOR_EACH_POINT(r, radix) _Pragma("unroll") for (uint32_t r = 0; r < (radix); ++r)
 #elif defined(POCL_DEVICE_ADDRESS_BITS)
-#define FOR_EACH_POINT(r, radix) _Pragma("clang loop unroll(disable) vectorize(disable)") for (uint32_t r = 0; r < (radix); ++r)
-#else
 #define FOR_EACH_POINT(r, radix) \
-  _Pragma("unroll") for (uint32_t r = 0; r < FFT_LARGEST_GENERAL_RADIX; ++r) if (r < (radix))
+  _Pragma("clang loop unroll(disable) vectorize(disable)") for (uint32_t r = 0; r < (radix); ++r)
+#else
+#define FOR_EACH_POINT(r, radix) _Pragma("unroll") for (uint32_t r = 0; r < FFT_LARGEST_GENERAL_RADIX; ++r)
 #endif

@@ -99,16 +99,17 @@ std::string numbers_of(const Struct& values) {
   return fmt::to_string(fmt::join(numbers, ","));
 }
 
-Kernel specialized_kernel(const FftGpu& gpu, const Device& device, Type type, const FftLayout& layout) {
+Kernel specialized_kernel(const FftGpu& gpu, const Device& device, const FftPass& pass, const FftLayout& layout) {
   const FftTile& tile = layout.tile;
   const std::string numbers = numbers_of<std::uint64_t>(layout.slab) + "," + numbers_of<std::uint32_t>(tile);
   std::string visits;
   for (std::uint32_t index = 0; index < visit_count(&tile); ++index) {
-    visits += fmt::format("VISIT({},{})", index, tile.stages[visit_of(&tile, index).stage].radix.value);
+    const std::uint32_t stage = visit_of(&tile, index).stage;
+    visits += fmt::format("VISIT({},{},{})", index, stage, tile.stages[stage].radix.value);
   }
-  return gpu.specialized_kernel(device, {{"F64", type == Type::c64},
+  return gpu.specialized_kernel(device, {{"F64", pass.type == Type::c64},
                                          {"THREADS", tile.threads},
-                                         {"BLOCKS", resident_blocks(gpu.limits(device.info()), type, tile)},
+                                         {"BLOCKS", resident_blocks(gpu.limits(device.info()), pass, tile)},
                                          {.name = "FFT_LAYOUT", .text = numbers},
                                          {.name = "FFT_VISITS", .text = visits}});
 }
@@ -148,7 +149,7 @@ FftLauncher launcher_in_form(const FftGpu& gpu, const Device& device, const FftP
   const auto launcher = [&](const Kernel& kernel, const auto&... first) {
     return launcher_of(kernel, pass, layout.tile, tables, roots.table, first...);
   };
-  if (specialized) return launcher(specialized_kernel(gpu, device, pass.type, layout));
+  if (specialized) return launcher(specialized_kernel(gpu, device, pass, layout));
   const Kernel kernel = gpu.general_kernel(device, pass.type);
   return is_opencl ? launcher(kernel, Buffer{device, std::span{&layout, 1}}) : launcher(kernel, layout);
 }

@@ -60,15 +60,17 @@ std::int64_t tile_columns(const FftBlockLimits& limits, const FftPass& pass) {
 /// Threads take the points in the order in which they lie, if the tile has whole runs.
 FftDivisor width_for(std::int64_t run, std::int64_t columns) { return divisor(columns % run == 0 ? run : columns); }
 
-/// A guess at what the specialized form needs so as not to spill: its points, and some to work with.
-std::int64_t registers_for(Type type, std::int64_t radix) {
-  return std::max<std::int64_t>(64, round_up(radix * bytes_of(type) / 4 * 3 / 2 + 16, 16));
-}
-
 std::int64_t largest_radix(const FftTile& tile) {
   std::uint32_t largest = 1;
   for (const FftStage& stage : std::span{tile.stages, tile.stage_count}) largest = std::max(largest, stage.radix.value);
   return largest;
+}
+
+/// A guess at what the specialized form needs so as not to spill: its points, and some to work with.
+std::int64_t registers_for(const FftPass& pass, const FftTile& tile) {
+  const std::int64_t points = largest_radix(tile) * bytes_of(pass.type) / 4;
+  const bool holds_more = pass.input.form == FftForm::tangled || pass.folded != 0 || tile.sweeps == 4;
+  return std::max<std::int64_t>(64, round_up(points * (holds_more ? 4 : 3) / 2 + 16, 16));
 }
 
 /// One for each of the largest butterflies, or for as few as `most` allows.
@@ -224,15 +226,15 @@ FftTile specialized_tile(const FftBlockLimits& limits, const FftPass& pass) {
   // Each quarter of a multiprocessor has its own registers and warps.
   constexpr std::int64_t unit = 4 * warp_threads;
   const std::int64_t blocks = std::min<std::int64_t>(2, limits.tile_bytes / tile_bytes(pass.type, tile));
-  const std::int64_t most = multiprocessor_registers / blocks / registers_for(pass.type, largest_radix(tile)) / unit * unit;
+  const std::int64_t most = multiprocessor_registers / blocks / registers_for(pass, tile) / unit * unit;
   tile.threads = threads_for(tile, std::min(most, limits.specialized_threads));
   return tile;
 }
 
-std::int64_t resident_blocks(const FftBlockLimits& limits, Type type, const FftTile& tile) {
+std::int64_t resident_blocks(const FftBlockLimits& limits, const FftPass& pass, const FftTile& tile) {
   constexpr std::int64_t most_blocks = 16;
-  const std::int64_t by_registers = multiprocessor_registers / (tile.threads * registers_for(type, largest_radix(tile)));
-  const std::int64_t by_shared = limits.tile_bytes / tile_bytes(type, tile);
+  const std::int64_t by_registers = multiprocessor_registers / (tile.threads * registers_for(pass, tile));
+  const std::int64_t by_shared = limits.tile_bytes / tile_bytes(pass.type, tile);
   return std::min({by_registers, by_shared, most_blocks});
 }
 

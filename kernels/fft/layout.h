@@ -8,7 +8,7 @@
 #define FFT_MAX_STAGES 8
 #define FFT_LARGEST_RADIX 28
 #define FFT_LARGEST_GENERAL_RADIX 10
-#define FFT_GENERAL_THREADS 512
+#define FFT_GENERAL_THREADS 384
 
 // FftForm's values.
 enum { fft_complex, fft_real, fft_hermitian, fft_tangled };
@@ -164,7 +164,8 @@ PORTABLE_FUNCTION struct FftSpot spot_of(LAYOUT struct FftTile* tile, uint32_t s
 #ifdef FFT_LAYOUT
 #pragma unroll
 #endif
-  for (uint32_t earlier = 0; earlier < stage; ++earlier) {
+  for (uint32_t earlier = 0; earlier < FFT_MAX_STAGES; ++earlier) {
+    if (earlier == stage) break;
     const uint32_t higher = quotient(spot.remainder, tile->stages[earlier].radix);
     spot.position += (spot.remainder - higher * tile->stages[earlier].radix.value) * tile->stages[earlier].rest;
     spot.remainder = higher;

@@ -56,7 +56,7 @@ INLINE void begin(Complex* v, Butterfly points, LAYOUT struct FftLayout* layout,
   } else if (slab->input.form == fft_tangled) {
     read_tangled(v, walk, tile->length, memory->input, memory->tables + tile->tangle_roots);
   } else {
-    read_spectrum(v, walk, slab->input.form, memory->input);
+    read_spectrum(v, walk, &slab->input, memory->input);
   }
   if (slab->input.conjugate) conjugate_points(v, points.radix);
   if (slab->input.chirped) multiply_along_lane(v, walk, memory->chirp);
@@ -71,12 +71,12 @@ INLINE void turn_round(Complex* v, Butterfly points, uint32_t sweep, LAYOUT stru
                        const Memory* memory) {
   LAYOUT struct FftTile* tile = &layout->tile;
   if (tile->padded && sweep % 2 == 0) {
-    points.length = 0;
+    points.filled = points.radix;
     multiply_along_column(v, points, memory->tables + tile->chirp_response);
   } else {
     Complex response[MOST_POINTS];
     const Walk walk = walk_of(points, tile->length, &layout->slab.response, memory->places.response);
-    read_spectrum(response, walk, layout->slab.response.form, memory->response);
+    read_spectrum(response, walk, &layout->slab.response, memory->response);
     // Between two of Bluestein's transforms, the last chirp of one cancels the first of the other.
     if (tile->padded) conjugate_points(v, points.radix);
     FOR_EACH_POINT(r, points.radix) v[r] = times(v[r], response[r]);
@@ -105,15 +105,16 @@ INLINE void finish(Complex* v, Butterfly points, LAYOUT struct FftLayout* layout
 
 INLINE void twiddle(Complex* v, uint32_t radix, uint32_t rest, GLOBAL const Pair* twiddles) {
   FOR_EACH_POINT(r, radix) {
-    if (r > 0) v[r] = times(v[r], from_pair(twiddles[(r - 1) * rest]));
+    if (r > 0) v[r] = times(v[r], load_if(r < radix, twiddles, (r - 1) * rest));
   }
 }
 
-// `radix` is the stage's. The specialized form gives it as a literal, which spares the compiler all others.
-INLINE void run_visit(uint32_t index, uint32_t radix, LAYOUT struct FftLayout* layout, const Memory* memory) {
+// The specialized form gives the visit's stage and its radix as literals. No index into the layout then depends
+// on the layout, so a compiler can dissolve it into constants before it does anything else.
+INLINE void run_visit(uint32_t index, uint32_t stage_index, uint32_t radix, LAYOUT struct FftLayout* layout, const Memory* memory) {
   LAYOUT struct FftTile* tile = &layout->tile;
   const struct FftVisit visit = visit_of(tile, index);
-  const struct FftStage stage = tile->stages[visit.stage];
+  const struct FftStage stage = tile->stages[stage_index];
   const uint32_t step = slot_of(tile, 0, stage.rest);
   const bool comes_down = visit.sweep % 2 == 1;
   const bool goes_up = comes_down == visit.turns;
@@ -122,17 +123,17 @@ INLINE void run_visit(uint32_t index, uint32_t radix, LAYOUT struct FftLayout* l
     const struct FftSeat seat = seat_of(item, visit.width, stage.butterflies);
     const uint64_t column = BLOCK_INDEX * tile->columns + seat.column;
     if (column >= memory->places.columns) continue;
-    const struct FftSpot spot = spot_of(tile, visit.stage, seat.butterfly);
+    const struct FftSpot spot = spot_of(tile, stage_index, seat.butterfly);
     SHARED Pair* slots = memory->slots + slot_of(tile, seat.column, spot.position);
     GLOBAL const Pair* twiddles = memory->tables + stage.twiddles + spot.remainder;
-    Butterfly points = {{0, 0, 0}, radix, seat.butterfly, stage.butterflies.value, tile->padded * tile->length};
+    Butterfly points = butterfly_of(radix, seat.butterfly, stage.butterflies, tile->length);
     if (visit.reads || visit.turns || visit.writes) points.column = column_of(&layout->slab, column);
 
     Complex v[MOST_POINTS];
     if (visit.reads) {
       begin(v, points, layout, memory);
     } else {
-      FOR_EACH_POINT(r, radix) v[r] = from_pair(slots[r * step]);
+      FOR_EACH_POINT(r, radix) v[r] = r < radix ? from_pair(slots[r * step]) : make_complex(0, 0);
     }
     if (comes_down && stage.rest > 1) twiddle(v, radix, stage.rest, twiddles);
     transform(radix, v);
@@ -143,7 +144,9 @@ INLINE void run_visit(uint32_t index, uint32_t radix, LAYOUT struct FftLayout* l
     if (goes_up && stage.rest > 1) twiddle(v, radix, stage.rest, twiddles);
     if (visit.writes) finish(v, points, layout, memory);
     if (!visit.writes || layout->slab.output.form == fft_tangled) {
-      FOR_EACH_POINT(r, radix) slots[r * step] = to_pair(v[r]);
+      FOR_EACH_POINT(r, radix) {
+if (r < radix) slots[r * step] = to_pair(v[r]);
+}
     }
   }
 }
@@ -171,15 +174,16 @@ INLINE void write_tangled(LAYOUT struct FftTile* tile, const Memory* memory) {
 
 INLINE void run_pass(LAYOUT struct FftLayout* layout, const Memory* memory) {
 #ifdef FFT_LAYOUT
-#define VISIT(index, radix)    \
+#define VISIT(index, stage, radix)    \
   if (index > 0) SYNC_BLOCK(); \
-  run_visit(index, radix, layout, memory);
+  run_visit(index, stage, radix, layout, memory);
   FFT_VISITS
   if (layout->slab.output.form == fft_tangled) SYNC_BLOCK();
 #else
   LAYOUT struct FftTile* tile = &layout->tile;
   for (uint32_t index = 0; index < visit_count(tile); ++index) {
-    run_visit(index, tile->stages[visit_of(tile, index).stage].radix.value, layout, memory);
+    const uint32_t stage = visit_of(tile, index).stage;
+    run_visit(index, stage, tile->stages[stage].radix.value, layout, memory);
     SYNC_BLOCK();
   }
 #endif

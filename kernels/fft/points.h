@@ -43,42 +43,46 @@ typedef struct {
   uint32_t radix;
   uint32_t first;
   uint32_t apart;
-  uint32_t length;  // The points from here on are Bluestein's padding. 0 if there is none.
+  uint32_t filled;  // The points from this one on are Bluestein's padding.
 } Butterfly;
 
-INLINE uint32_t index_of(Butterfly points, uint32_t r) { return points.first + r * points.apart; }
-
-INLINE bool is_padding(Butterfly points, uint32_t r) {
-  return points.length != 0 && index_of(points, r) >= points.length;
+INLINE Butterfly butterfly_of(uint32_t radix, uint32_t first, struct FftDivisor apart, uint32_t length) {
+  const uint32_t whole = quotient(length, apart);
+  const Butterfly points = {{0, 0, 0}, radix, first, apart.value, first < length - whole * apart.value ? whole + 1 : whole};
+  return points;
 }
+
+INLINE uint32_t index_of(Butterfly points, uint32_t r) { return points.first + r * points.apart; }
 
 // A butterfly on one side of the pass. Its point r is point first + r * apart of a lane.
 typedef struct {
   Butterfly points;
   uint64_t first;
   uint64_t apart;
-  uint64_t count;
-  int64_t origin;  // The element that is the lane's point 0.
+  uint32_t counted;  // The points from this one on are past the side's count.
+  int64_t origin;    // The element that is the lane's point 0.
   int64_t stride;
 } Walk;
 
 INLINE Walk walk_of(Butterfly points, uint32_t length, LAYOUT struct FftAccess* side, struct FftStrides strides) {
   const Column column = points.column;
   const uint64_t in_run = column.index % side->run;
-  const Walk walk = {points,
-                     (column.index - in_run) * length + in_run + points.first * side->run,
-                     points.apart * side->run,
-                     side->count,
-                     strides.offset + (int64_t)column.slab * strides.slab + (int64_t)column.lane * strides.lane,
-                     strides.point};
+  Walk walk;
+  walk.points = points;
+  walk.first = (column.index - in_run) * length + in_run + points.first * side->run;
+  walk.apart = points.apart * side->run;
+  walk.counted = points.radix;
+  if (side->count != 0 && walk.first + (points.radix - 1) * walk.apart >= side->count) {
+    walk.counted = (uint32_t)((side->count + walk.apart - 1 - min(walk.first, side->count)) / walk.apart);
+  }
+  walk.origin = strides.offset + (int64_t)column.slab * strides.slab + (int64_t)column.lane * strides.lane;
+  walk.stride = strides.point;
   return walk;
 }
 
 INLINE uint64_t point_of(Walk walk, uint32_t r) { return walk.first + r * walk.apart; }
 
-INLINE bool is_present(Walk walk, uint32_t r) {
-  return !is_padding(walk.points, r) && (walk.count == 0 || point_of(walk, r) < walk.count);
-}
+INLINE bool is_present(Walk walk, uint32_t r) { return r < walk.points.filled && r < walk.counted; }
 
 INLINE int64_t element_at(Walk walk, uint64_t point) { return walk.origin + (int64_t)point * walk.stride; }
 
@@ -87,18 +91,18 @@ INLINE int64_t element_of(Walk walk, uint32_t r) {
 }
 
 // The complex or the hermitian form.
-INLINE void read_spectrum(Complex* v, Walk walk, uint64_t form, GLOBAL const Pair* data) {
-  if (form == fft_complex) {
+INLINE void read_spectrum(Complex* v, Walk walk, LAYOUT struct FftAccess* side, GLOBAL const Pair* data) {
+  if (side->form == fft_complex) {
     FOR_EACH_POINT(r, walk.points.radix) v[r] = load_if(is_present(walk, r), data, element_of(walk, r));
     return;
   }
   FOR_EACH_POINT(r, walk.points.radix) {
     const uint64_t point = point_of(walk, r);
-    v[r] = load_if(is_present(walk, r), data, element_at(walk, 2 * point > walk.count ? walk.count - point : point));
+    v[r] = load_if(is_present(walk, r), data, element_at(walk, 2 * point > side->count ? side->count - point : point));
   }
   FOR_EACH_POINT(r, walk.points.radix) {
     const uint64_t twice = 2 * point_of(walk, r);
-    v[r].im = twice == 0 || twice == walk.count ? 0 : twice > walk.count ? -v[r].im : v[r].im;
+    v[r].im = twice == 0 || twice == side->count ? 0 : twice > side->count ? -v[r].im : v[r].im;
   }
 }
 
@@ -115,10 +119,10 @@ INLINE void tangle(Complex* a, Complex* b, Complex w) {
 INLINE void read_tangled(Complex* v, Walk walk, uint32_t length, GLOBAL const Pair* data, GLOBAL const Pair* roots) {
   FOR_EACH_POINT(r, walk.points.radix) {
     const uint32_t k = index_of(walk.points, r);
-    const bool present = !is_padding(walk.points, r);
+    const bool present = r < walk.points.filled;
     Complex partner = load_if(present, data, element_at(walk, length - k));
     v[r] = load_if(present, data, element_of(walk, r));
-    if (k == 0) v[r].im = partner.im = 0;
+    if (r == 0 && k == 0) v[r].im = partner.im = 0;
     tangle(v + r, &partner, scaled(conjugate(load_if(present, roots, k)), -1));
   }
 }
@@ -150,7 +154,7 @@ INLINE void multiply_along_lane(Complex* v, Walk walk, GLOBAL const Pair* table)
 
 // By a table with an entry for each point of the column.
 INLINE void multiply_along_column(Complex* v, Butterfly points, GLOBAL const Pair* table) {
-  FOR_EACH_POINT(r, points.radix) v[r] = times(v[r], load_if(!is_padding(points, r), table, index_of(points, r)));
+  FOR_EACH_POINT(r, points.radix) v[r] = times(v[r], load_if(r < points.filled, table, index_of(points, r)));
 }
 
 INLINE Complex split_root(GLOBAL const Pair* roots, uint32_t low_bits, uint64_t index) {
@@ -164,7 +168,7 @@ INLINE void turn_points(Complex* v, Butterfly points, uint64_t k, GLOBAL const P
   Complex fine[4];
   Complex coarse = make_complex(1, 0);
   FOR_EACH_POINT(r, points.radix) {
-    const uint32_t j = is_padding(points, r) ? 0 : r < 4 ? index_of(points, r) : r * points.apart;
+    const uint32_t j = r >= points.filled ? 0 : r < 4 ? index_of(points, r) : r * points.apart;
     if (r < 4) {
       fine[r] = split_root(roots, low_bits, j * k);
     } else if (r % 4 == 0) {
