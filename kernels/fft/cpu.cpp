@@ -13,19 +13,18 @@ HWY_BEFORE_NAMESPACE();
 namespace troika::kernels::fft_lines::HWY_NAMESPACE {
 namespace {
 
-void run_f32(const Block& block, const Job& job, const float* input, float* output, const float* response,
-             const float* chirp, const float* tables, const std::int32_t* orders, float scale) {
-  auto* const lines = reinterpret_cast<Lines<float>::Line*>(block.shared.data());
-  Lines<float>::run_block({&job, input, output, response, chirp, tables, orders, scale, lines, lines},
-                          block.index.x);
+template <typename Real>
+void run_share(const Block& block, const Job& job, const Real* input, Real* output, const Real* response,
+               const Real* chirp, const Real* tables, const std::int32_t* orders, Real scale) {
+  auto* const lines = reinterpret_cast<typename Lines<Real>::Line*>(block.shared.data());
+  const typename Lines<Real>::Work work{&job,   input,  output, response, chirp,
+                                        tables, orders, scale,  lines,    nullptr};
+  Lines<Real>::run_block(&work, block.index.x);
 }
 
-void run_f64(const Block& block, const Job& job, const double* input, double* output, const double* response,
-             const double* chirp, const double* tables, const std::int32_t* orders, double scale) {
-  auto* const lines = reinterpret_cast<Lines<double>::Line*>(block.shared.data());
-  Lines<double>::run_block({&job, input, output, response, chirp, tables, orders, scale, lines, lines},
-                           block.index.x);
-}
+// Highway dispatches only by plain names.
+constexpr auto& run_f32 = run_share<float>;
+constexpr auto& run_f64 = run_share<double>;
 
 }  // namespace
 }  // namespace troika::kernels::fft_lines::HWY_NAMESPACE

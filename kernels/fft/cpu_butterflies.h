@@ -1,9 +1,17 @@
-// The transforms of 2 to 16 lines that fit, or nearly, in a CPU's registers. Each takes its inputs as late
+// The transforms of 2 to 12 lines that fit, or nearly, in a CPU's registers. Each takes its inputs as late
 // and puts its outputs as early as it can, since compilers spill what they are told to load.
 
 // a + c b.
 INLINE Complex along(Complex a, Real c, Complex b) {
   return complex_of(plus_product(a.re, splat(c), b.re), plus_product(a.im, splat(c), b.im));
+}
+
+// (a, b) becomes (a + c b, a - c b).
+INLINE void fork_along(Complex* a, Real c, Complex* b) {
+  const Complex x = *a;
+  const Complex y = *b;
+  *a = along(x, c, y);
+  *b = complex_of(minus_product(x.re, splat(c), y.re), minus_product(x.im, splat(c), y.im));
 }
 
 // (a, b) becomes (a - i c b, a + i c b).
@@ -14,32 +22,20 @@ INLINE void fork_across(Complex* a, Real c, Complex* b) {
   *b = complex_of(minus_product(x.re, splat(c), y.im), plus_product(x.im, splat(c), y.re));
 }
 
-// (a, b) becomes (a + w b, a - w b), for w = exp(-2 pi i turn / 16) and a turn below 8. With w as
-// cos * (1 - i tan), that takes six fused operations.
-INLINE void fork(Complex* a, Complex* b, int turn) {
+// (a, b) becomes (a + w b, a - w b), for w = exp(-2 pi i eighths / 8) and up to 3 eighths.
+INLINE void fork(Complex* a, Complex* b, int eighths) {
   const Complex x = *a;
   const Complex y = *b;
-  if (turn == 0) {
+  if (eighths == 0) {
     *a = plus(x, y);
     *b = complex_of(x.re - y.re, x.im - y.im);
-  } else if (turn == 4) {
+  } else if (eighths == 2) {
     *a = complex_of(x.re + y.im, x.im - y.re);
     *b = complex_of(x.re - y.im, x.im + y.re);
   } else {
-    const int acute = turn < 4 ? turn : 8 - turn;
-    const Real sign = turn < 4 ? 1 : -1;
-    const Vector cosine = splat(sign * (Real)(acute == 1   ? 0.92387953251128675613
-                                              : acute == 2 ? 0.70710678118654752440
-                                                           : 0.38268343236508977173));
-    const Vector tangent = splat(sign * (Real)(acute == 1   ? 0.41421356237309504880
-                                               : acute == 2 ? 1
-                                                            : 2.41421356237309504880));
-    const Complex t = turn == 2 ? complex_of(y.re + y.im, y.im - y.re)
-                      : turn == 6
-                          ? complex_of(y.re - y.im, y.im + y.re)
-                          : complex_of(plus_product(y.re, tangent, y.im), minus_product(y.im, tangent, y.re));
-    *a = complex_of(plus_product(x.re, cosine, t.re), plus_product(x.im, cosine, t.im));
-    *b = complex_of(minus_product(x.re, cosine, t.re), minus_product(x.im, cosine, t.im));
+    const Real root_half = (Real)0.70710678118654752440;
+    *b = complex_of(y.re + y.im, y.im - y.re);
+    eighths == 1 ? fork_along(a, root_half, b) : fork_across(a, root_half, b);
   }
 }
 
@@ -60,7 +56,7 @@ INLINE void dft4(Complex* v) {
   fork(&odd, v + 3, 0);
   v[2] = odd;
   fork(v, v + 2, 0);
-  fork(v + 1, v + 3, 4);
+  fork(v + 1, v + 3, 2);
 }
 
 // In this and dft7, c and s are cosines and sines of multiples of the angle. Sines are taken as fractions of
@@ -107,21 +103,27 @@ INLINE void dft7(Complex* v) {
 
 // One vector of each of a butterfly's lines. If `twiddled`, input i > 0 is multiplied by twiddle i - 1.
 typedef struct {
-  WORK_MEMORY Line* lines;
-  int64_t stride, lane;
+  WORK_MEMORY Real* place;
+  int64_t stride;
+  int radix;
   bool twiddled;
   ARRAY_MEMORY const Real* twiddles;
 } Site;
 
 INLINE Complex take(Site s, int i) {
-  const Complex z = load(s.lines + i * s.stride, s.lane);
+  WORK_MEMORY const Real* const place = s.place + i * s.stride;
+  const Complex z = complex_of(load_work(place), load_work(place + line_width));
   return s.twiddled && i > 0 ? times(z, repeat(s.twiddles + 2 * (i - 1))) : z;
 }
 
-INLINE void put(Site s, int k, Complex z) { store(z, s.lines + k * s.stride, s.lane); }
+INLINE void put(Site s, int k, Complex z) {
+  WORK_MEMORY Real* const place = s.place + k * s.stride;
+  store_work(z.re, place);
+  store_work(z.im, place + line_width);
+}
 
-INLINE void put_fork(Site s, int first, int second, Complex a, Complex b, int turn) {
-  fork(&a, &b, turn);
+INLINE void put_fork(Site s, int first, int second, Complex a, Complex b, int eighths) {
+  fork(&a, &b, eighths);
   put(s, first, a);
   put(s, second, b);
 }
@@ -134,16 +136,16 @@ INLINE void put_dft3(Site s, int first, int second, int third, Complex a, Comple
   put(s, third, v[2]);
 }
 
-// The transform of inputs first, first + step and so on, counted modulo `radix`.
-#define DEFINE_TAKE(N)                                                               \
-  INLINE void take_dft##N(Site s, int radix, int first, int step, Complex* v) {      \
-    UNROLLED for (int i = 0; i < N; ++i) v[i] = take(s, (first + i * step) % radix); \
-    dft##N(v);                                                                       \
-  }                                                                                  \
-  INLINE void butterfly_##N(Site s) {                                                \
-    Complex v[N];                                                                    \
-    take_dft##N(s, N, 0, 1, v);                                                      \
-    UNROLLED for (int k = 0; k < N; ++k) put(s, k, v[k]);                            \
+// The transform of inputs first, first + step and so on, counted modulo the radix.
+#define DEFINE_TAKE(N)                                                                 \
+  INLINE void take_dft##N(Site s, int first, int step, Complex* v) {                   \
+    UNROLLED for (int i = 0; i < N; ++i) v[i] = take(s, (first + i * step) % s.radix); \
+    dft##N(v);                                                                         \
+  }                                                                                    \
+  INLINE void butterfly_##N(Site s) {                                                  \
+    Complex v[N];                                                                      \
+    take_dft##N(s, 0, 1, v);                                                           \
+    UNROLLED for (int k = 0; k < N; ++k) put(s, k, v[k]);                              \
   }
 DEFINE_TAKE(3)
 DEFINE_TAKE(4)
@@ -156,23 +158,23 @@ INLINE void butterfly_2(Site s) { put_fork(s, 0, 1, take(s, 0), take(s, 1), 0); 
 // 6, 10 and 12 have coprime factors, so the right order of inputs and outputs saves all inner twiddles.
 INLINE void butterfly_6(Site s) {
   Complex a[3], b[3];
-  take_dft3(s, 6, 0, 2, a);
-  take_dft3(s, 6, 3, 2, b);
+  take_dft3(s, 0, 2, a);
+  take_dft3(s, 3, 2, b);
   UNROLLED for (int k = 0; k < 3; ++k) put_fork(s, 4 * k % 6, (4 * k + 3) % 6, a[k], b[k], 0);
 }
 
 INLINE void butterfly_10(Site s) {
   Complex a[5], b[5];
-  take_dft5(s, 10, 0, 2, a);
-  take_dft5(s, 10, 5, 2, b);
+  take_dft5(s, 0, 2, a);
+  take_dft5(s, 5, 2, b);
   UNROLLED for (int k = 0; k < 5; ++k) put_fork(s, 6 * k % 10, (6 * k + 5) % 10, a[k], b[k], 0);
 }
 
 INLINE void butterfly_12(Site s) {
   Complex a[4], b[4], c[4];
-  take_dft4(s, 12, 0, 3, a);
-  take_dft4(s, 12, 4, 3, b);
-  take_dft4(s, 12, 8, 3, c);
+  take_dft4(s, 0, 3, a);
+  take_dft4(s, 4, 3, b);
+  take_dft4(s, 8, 3, c);
   UNROLLED for (int k = 0; k < 4; ++k) {
     put_dft3(s, 9 * k % 12, (9 * k + 4) % 12, (9 * k + 8) % 12, a[k], b[k], c[k]);
   }
@@ -180,9 +182,9 @@ INLINE void butterfly_12(Site s) {
 
 INLINE void butterfly_8(Site s) {
   Complex a[4], b[4];
-  take_dft4(s, 8, 0, 2, a);
-  take_dft4(s, 8, 1, 2, b);
-  UNROLLED for (int k = 0; k < 4; ++k) put_fork(s, k, k + 4, a[k], b[k], 2 * k);
+  take_dft4(s, 0, 2, a);
+  take_dft4(s, 1, 2, b);
+  UNROLLED for (int k = 0; k < 4; ++k) put_fork(s, k, k + 4, a[k], b[k], k);
 }
 
 INLINE void butterfly_9(Site s) {
@@ -190,24 +192,10 @@ INLINE void butterfly_9(Site s) {
   const Complex w2 = complex_of(splat((Real)0.17364817766693034885), splat((Real)-0.98480775301220805937));
   const Complex w4 = complex_of(splat((Real)-0.93969262078590838405), splat((Real)-0.34202014332566873304));
   Complex a[3], b[3], c[3];
-  take_dft3(s, 9, 0, 3, a);
-  take_dft3(s, 9, 1, 3, b);
-  take_dft3(s, 9, 2, 3, c);
+  take_dft3(s, 0, 3, a);
+  take_dft3(s, 1, 3, b);
+  take_dft3(s, 2, 3, c);
   put_dft3(s, 0, 3, 6, a[0], b[0], c[0]);
   put_dft3(s, 1, 4, 7, a[1], times(b[1], w1), times(c[1], w2));
   put_dft3(s, 2, 5, 8, a[2], times(b[2], w2), times(c[2], w4));
-}
-
-INLINE void butterfly_16(Site s) {
-  Complex a[4], b[4], c[4], d[4];
-  take_dft4(s, 16, 0, 4, a);
-  take_dft4(s, 16, 2, 4, c);
-  UNROLLED for (int k = 0; k < 4; ++k) fork(a + k, c + k, 2 * k);
-  take_dft4(s, 16, 1, 4, b);
-  take_dft4(s, 16, 3, 4, d);
-  UNROLLED for (int k = 0; k < 4; ++k) {
-    fork(b + k, d + k, 2 * k);
-    put_fork(s, k, k + 8, a[k], b[k], k);
-    put_fork(s, k + 4, k + 12, c[k], d[k], k + 4);
-  }
 }

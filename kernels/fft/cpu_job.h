@@ -15,17 +15,16 @@ enum {
   rows_ahead = 8,    // How far down a tile its reader asks for memory.
 };
 
-// One sweep of butterflies over a run of lines. Earlier stages have split that into spans of radix * stride.
+// One sweep of butterflies over a run of lines, which earlier stages have split into spans of radix * stride.
 struct Stage {
-  int32_t radix, stride;
-  int32_t leaf_spans;  // How many spans make a leaf. 0 if a span is longer than a leaf.
-  int32_t twiddles;    // In the tables: radix - 1 for each span, to scramble.
-  int32_t back;        // In the tables: radix - 1 for each line of a stride, to unscramble.
+  int32_t radix, stride, spans;
+  int32_t twiddles;  // In the tables: radix - 1 for each span, to scramble.
+  int32_t back;      // In the tables: radix - 1 for each line of a stride, to unscramble.
 };
 
-// The transform of `length` lines, which finishes each `leaf` of lines while that is in the nearest cache.
+// The transform of `length` lines.
 struct Stages {
-  int32_t length, leaf, count;
+  int32_t length, count;
   int32_t order;  // In the orders: the line where each frequency lies when scrambled.
   struct Stage stage[max_stages];
 };
@@ -39,8 +38,10 @@ struct Sheet {
   int64_t lanes, down, jump;
   int64_t count;  // As in FftSide.
   int16_t form;
-  int16_t sign;     // Of the imaginary parts.
-  int32_t fetched;  // How many lines of a tile are asked for ahead of their use.
+  int16_t sign;  // Of the imaginary parts.
+  // How many lines' worth of a tile or a row are asked for ahead of their use, and how far apart they are.
+  int32_t fetched;
+  int64_t fetch_step;
 };
 
 enum { tangle_none, tangle_input, tangle_output };
@@ -61,9 +62,10 @@ struct Job {
   int32_t filtered, input_chirped, output_chirped;
   int32_t tangle;
   int32_t stream;  // Whether the output should bypass the caches.
-  int32_t burst;   // How many lines a line of butterflies asks for.
+
+  int32_t burst;  // How many lines a line of butterflies asks for.
   // In the tables.
-  int32_t row_twiddles;  // For each tile of a row, a line for each of its scrambled lines.
+  int32_t row_twiddles;  // A line for each that a row transposes, in the order of the tiles.
   int32_t tangle_roots;
   int32_t chip_chirp, chip_response;  // For columns shorter than `down`; the response is scrambled.
 };

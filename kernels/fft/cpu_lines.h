@@ -1,7 +1,7 @@
 // Lines, which the FFT for CPUs computes on. A line is 16 complex values of f32 or 8 of f64, the real parts
 // apart from the imaginary ones. A run of lines holds that many independent transforms, one in each lane, so
 // butterflies need no shuffles and their twiddles are scalars. The width is the same whatever the CPU's
-// vectors, so every CPU does the same arithmetic from the same tables.
+// vectors, and so are the tables.
 //
 // This text and the other cpu_*.h files are C++ and OpenCL C at once. They stand on the few operations on
 // vectors that cpu_lines-inl.hpp gives in Highway, and vectors_cpu.cl in OpenCL.
@@ -81,6 +81,8 @@ INLINE void transpose(Vector* v) {
 
 // Lane c of source[from[r]] becomes lane r of target[to[c]], for r below `rows` and c below `columns`, both
 // rounded up to whole vectors. If there are `twiddles`, it is multiplied by lane c of twiddles[from[r]].
+// Without `to`, the target's lines are in order. That is faster, since later loads wait for a store
+// whose address comes from memory.
 INLINE void transpose_lines(WORK_MEMORY const Line* source, ARRAY_MEMORY const int32_t* from, int rows,
                             WORK_MEMORY Line* target, ARRAY_MEMORY const int32_t* to, int columns,
                             bool twiddled, ARRAY_MEMORY const Line* twiddles) {
@@ -95,9 +97,11 @@ INLINE void transpose_lines(WORK_MEMORY const Line* source, ARRAY_MEMORY const i
         im[i] = z.im;
       }
       transpose(re);
-      UNROLLED for (int i = 0; i < vector_lanes; ++i) store_work(re[i], target[to[c + i]].re + r);
+      UNROLLED for (int i = 0; i < vector_lanes; ++i)
+          store_work(re[i], target[to ? to[c + i] : c + i].re + r);
       transpose(im);
-      UNROLLED for (int i = 0; i < vector_lanes; ++i) store_work(im[i], target[to[c + i]].im + r);
+      UNROLLED for (int i = 0; i < vector_lanes; ++i)
+          store_work(im[i], target[to ? to[c + i] : c + i].im + r);
     }
   }
 }

@@ -181,94 +181,78 @@ INLINE Tile tile_of_row(int64_t row, int first, int columns) {
 }
 
 // A filtered row comes back from the middle the way it went there.
-INLINE void transform_row(const Work* w, int64_t row) {
+INLINE void transform_row(const Work* w, int64_t row, Ahead* ahead) {
   const struct Job* const job = w->job;
   const int height = job->down.length;
   const int breadth = job->across.length;
   const int pitch = (breadth + line_width - 1) / line_width * line_width;
   ARRAY_MEMORY const int32_t* const down_order = w->orders + job->down.order;
   ARRAY_MEMORY const int32_t* const across_order = w->orders + job->across.order;
-  ARRAY_MEMORY const Line* const all_twiddles = (ARRAY_MEMORY const Line*)(w->tables + job->row_twiddles);
+  ARRAY_MEMORY const Line* twiddles = (ARRAY_MEMORY const Line*)(w->tables + job->row_twiddles);
   WORK_MEMORY Line* const middle = w->spare + chunk_lines;
-  const Stream none = {w->tables, 0, 0};
-  Ahead ahead = {none, none, job->burst};
 
-  ARRAY_MEMORY const Line* twiddles = all_twiddles;
   for (int c = 0; c < breadth; c += line_width, twiddles += job->tile_lines) {
     const Tile tile = tile_of_row(row, c, breadth);
     take_tile(w, &tile, height);
-    const bool is_last = c + line_width >= breadth;
-    if (!is_last || row + 1 < job->items) {
-      ahead.input =
-          stream_of(&job->input, w->input, tile_of_row(row + is_last, is_last ? 0 : c + line_width, breadth));
-    }
-    scramble(&job->down, w->tables, w->lines, tile.width, &ahead);
+    scramble(&job->down, w->tables, w->lines, tile.width, ahead);
     for (int k = 0; k < height; k += line_width) {
       transpose_lines(w->lines, down_order + k, least(height - k, line_width),
-                      middle + k / line_width * pitch + c, w->orders, tile.width, true, twiddles);
+                      middle + k / line_width * pitch + c, 0, tile.width, true, twiddles);
     }
   }
   for (int k = 0; k < height; k += line_width) {
     const Tile tile = tile_of_row(row, k, height);
     WORK_MEMORY Line* const lines = middle + k / line_width * pitch;
-    ahead.output = job->filtered ? stream_of(&job->response, w->response, tile)
-                                 : stream_of(&job->output, w->output, tile);
-    scramble(&job->across, w->tables, lines, tile.width, &ahead);
+    scramble(&job->across, w->tables, lines, tile.width, ahead);
     if (job->filtered) {
       filter_tile(w, &tile, breadth, lines, across_order);
-      unscramble(&job->across, w->tables, lines, tile.width, &ahead);
+      unscramble(&job->across, w->tables, lines, tile.width, ahead);
     } else {
       put_tile(w, &tile, breadth, lines, across_order);
     }
   }
-  twiddles = all_twiddles;
-  for (int c = 0; job->filtered && c < breadth; c += line_width, twiddles += job->tile_lines) {
+  for (int c = 0; job->filtered && c < breadth; c += line_width) {
     const Tile tile = tile_of_row(row, c, breadth);
-    for (int k = 0; k < height; k += line_width) {
-      transpose_lines(middle + k / line_width * pitch + c, w->orders, tile.width, w->lines, down_order + k,
-                      least(height - k, line_width), false, twiddles);
+    for (int k = 0; k < height; k += line_width, twiddles += line_width) {
+      transpose_lines(middle + k / line_width * pitch + c, w->orders, tile.width, w->lines + k, 0,
+                      least(height - k, line_width), true, twiddles);
     }
-    for (int j = 0; j < height; ++j) {
-      ROLLED for (int64_t lane = 0; lane < tile.width; lane += vector_lanes) {
-        store(times(load(w->lines + j, lane), load_table(twiddles + j, lane)), w->lines + j, lane);
-      }
-    }
-    ahead.output = stream_of(&job->output, w->output, tile);
-    unscramble(&job->down, w->tables, w->lines, tile.width, &ahead);
-    put_tile(w, &tile, height, w->lines, w->orders);
+    scramble(&job->down, w->tables, w->lines, tile.width, ahead);
+    put_tile(w, &tile, height, w->lines, down_order);
   }
 }
 
-INLINE Tile tile_at(const struct Job* job, int64_t item, int64_t end) {
+// Of up to `most` items from `item` on.
+INLINE Tile tile_at(const struct Job* job, int64_t item, int most) {
   const int64_t slab = quotient(item, job->columns);
-  const Tile tile = {slab, item - slab * job->columns, job->columns, capped(end - item, line_width)};
+  const Tile tile = {slab, item - slab * job->columns, job->columns, capped(job->items - item, most)};
   return tile;
 }
 
-INLINE void run_block(Work w, int64_t block) {
+OUTLINED void run_block(const Work* work, int64_t block) {
+  Work w = *work;
   const struct Job* const job = w.job;
-  const int64_t first = block * job->per_block;
-  const int64_t end = first + capped(job->items - first, (int)job->per_block);
   const bool has_rows = job->across.length > 0;
+  const bool untangles = job->tangle == tangle_input;
+  const int step = has_rows ? 1 : line_width;
   ARRAY_MEMORY const Real* const input = w.input;
-  if (job->tangle == tangle_input) w.input = w.output;
+  if (untangles) w.input = w.output;
   w.spare = w.lines + job->tile_lines;
   if (has_rows) clear_lines(w.lines + job->down.length, job->tile_lines - job->down.length);
 
-  for (int64_t item = first; item < end; item += has_rows ? 1 : line_width) {
-    const int count = capped(end - item, has_rows ? 1 : line_width);
-    for (int i = 0; job->tangle == tangle_input && i < count; ++i) tangle_row(&w, input, item + i);
+  const int64_t first = block * job->per_block;
+  for (int64_t item = first; item < first + job->per_block && item < job->items; item += step) {
+    const Tile tile = tile_at(job, item, step);
+    const Tile next = tile_at(job, item + step, step);
+    Ahead ahead = {stream_of(untangles ? &job->spectrum : &job->input, input, next),
+                   stream_of(&job->output, w.output, untangles ? next : tile), job->burst};
+    for (int i = 0; untangles && i < tile.width; ++i) tangle_row(&w, input, item + i);
     if (has_rows) {
-      transform_row(&w, item);
+      transform_row(&w, item, &ahead);
     } else {
-      const Tile tile = tile_at(job, item, end);
-      const Stream output = stream_of(&job->output, w.output, tile);
-      Ahead ahead = {stream_of(&job->input, w.input,
-                               item + count < job->items ? tile_at(job, item + count, job->items) : tile),
-                     output, job->burst};
       transform_columns(&w, &tile, &ahead);
     }
-    for (int i = 0; job->tangle == tangle_output && i < count; ++i) tangle_row(&w, w.output, item + i);
+    for (int i = 0; job->tangle == tangle_output && i < tile.width; ++i) tangle_row(&w, w.output, item + i);
   }
   if (job->stream) finish_streaming();
 }

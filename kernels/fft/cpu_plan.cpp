@@ -8,11 +8,11 @@
 namespace troika::kernels::fft_lines {
 namespace {
 
-/// Less data than this is taken to be in a core's own cache.
-constexpr std::int64_t min_fetched_bytes = 512 << 10;
+/// Less data than this is near enough in cache for the hardware's own prefetching.
+constexpr std::int64_t min_fetched_bytes = 4 << 20;
 constexpr std::int64_t min_streamed_bytes = 8 << 20;
 
-/// A sheet as it is for dense data, until `place` says where that lies.
+/// A sheet as it is for a table, until `place` says where else it lies.
 Sheet sheet_of(FftForm form, std::int64_t count, bool conjugate, std::int64_t lanes, std::int64_t run,
                std::int64_t length) {
   Sheet sheet{};
@@ -47,6 +47,7 @@ class JobMaker {
  public:
   JobMaker(const FftPass& pass, const Layout& layout)
       : pass_{pass}, layout_{layout}, tables_{pass.type, std::max(layout.height, layout.breadth)} {
+    job_.per_block = layout.per_block;
     job_.columns = pass.columns;
     job_.length = static_cast<std::int32_t>(pass.length);
     job_.tile_lines = static_cast<std::int32_t>(round_up(layout.height, width_of(pass.type)));
@@ -67,23 +68,23 @@ class JobMaker {
   [[nodiscard]] const Tables& tables() const { return tables_; }
 
  private:
-  /// For columns of `length` points. `run` is the response's.
-  void add_sheets(std::int64_t length, std::int64_t response_length, std::int64_t response_run) {
-    const auto add = [&](const FftSide& side, std::int64_t rows, Sheet& data, Sheet& chirp) {
-      data = sheet_of(side.form, side.count, side.conjugate, pass_.lanes, side.run, rows);
-      chirp = sheet_of(FftForm::complex, side.count, false, pass_.lanes, side.run, rows);
-      const std::int64_t stored = side.form == FftForm::hermitian ? side.count / 2 + 1 : side.count;
-      data.fetched = static_cast<std::int32_t>(std::min(rows, divide_up(stored, data.down)));
-    };
-    add(pass_.input, length, job_.input, job_.input_chirp);
-    add(pass_.output, pass_.filtered ? length : response_length, job_.output, job_.output_chirp);
-    job_.response = sheet_of(pass_.folded != 0 ? FftForm::hermitian : FftForm::complex,
-                             pass_.folded != 0 ? pass_.folded : response_run / pass_.lanes * response_length,
-                             true, pass_.lanes, response_run, response_length);
+  /// For tiles of `length` lines.
+  void add_side(const FftSide& side, std::int64_t run, std::int64_t length, Sheet& data, Sheet& chirp) const {
+    data = sheet_of(side.form, side.count, side.conjugate, pass_.lanes, run, length);
+    chirp = sheet_of(FftForm::complex, side.count, false, pass_.lanes, run, length);
+  }
+
+  void add_response(std::int64_t run, std::int64_t length) {
+    const bool folded = pass_.folded != 0;
+    job_.response =
+        sheet_of(folded ? FftForm::hermitian : FftForm::complex,
+                 folded ? pass_.folded : run / pass_.lanes * length, true, pass_.lanes, run, length);
   }
 
   void add_columns() {
-    add_sheets(pass_.length, pass_.length, pass_.columns);
+    add_side(pass_.input, pass_.input.run, pass_.length, job_.input, job_.input_chirp);
+    add_side(pass_.output, pass_.output.run, pass_.length, job_.output, job_.output_chirp);
+    add_response(pass_.columns, pass_.length);
     if (pass_.done > 1) add_factors();
     if (pass_.padded == 0) return;
     job_.chip_chirp = tables_.add(chirp_of(pass_.type, pass_.length));
@@ -112,25 +113,37 @@ class JobMaker {
   void add_rows() {
     const std::int64_t height = layout_.height;
     const std::int64_t breadth = layout_.breadth;
-    const int width = width_of(pass_.type);
-    job_.across = tables_.add_stages(breadth);
-    std::vector<std::int64_t> frequencies(job_.tile_lines);
-    for (std::int64_t k = 0; k < height; ++k) frequencies[tables_.line_of(job_.down, k)] = k;
-    const UnitRoots roots{pass_.type, height * breadth};
-    job_.row_twiddles =
-        tables_.add_lines(divide_up(breadth, width) * job_.tile_lines, [&](std::int64_t line, int lane) {
-          const std::int64_t column = line / job_.tile_lines * width + lane;
-          return column < breadth ? roots[frequencies[line % job_.tile_lines] * column] : 0;
-        });
-
     // For a row, Bluestein's convolution is a filter between two chirps, all from the tables.
     if (pass_.padded != 0) pass_.filtered = pass_.input.chirped = pass_.output.chirped = true;
-    pass_.input.run = breadth;
-    pass_.output.run = pass_.filtered ? breadth : height;
-    add_sheets(height, breadth, height);
+    job_.across = tables_.add_stages(breadth);
+    add_row_twiddles();
+    add_side(pass_.input, breadth, height, job_.input, job_.input_chirp);
+    const std::int64_t output_run = pass_.filtered ? breadth : height;
+    add_side(pass_.output, output_run, height * breadth / output_run, job_.output, job_.output_chirp);
+    add_response(height, breadth);
     if (pass_.padded == 0) return;
     job_.input_chirp.offset = job_.output_chirp.offset = tables_.add(chirp_of(pass_.type, pass_.length));
     job_.response.offset = tables_.add(bluestein_response(pass_.type, pass_.length, pass_.padded));
+  }
+
+  /// For the way to the middle, and for a filter the way back.
+  void add_row_twiddles() {
+    const int width = width_of(pass_.type);
+    const std::int64_t tile = job_.tile_lines;
+    const std::int64_t lines = divide_up(layout_.breadth, width) * tile;
+    const UnitRoots roots{pass_.type, pass_.on_chip()};
+    const auto twiddle = [&](std::int64_t k, std::int64_t column) {
+      return k < layout_.height && column < layout_.breadth ? roots[k * column] : 0;
+    };
+    std::vector<std::int64_t> frequencies(tile);
+    for (std::int64_t k = 0; k < tile; ++k) frequencies[tables_.line_of(job_.down, k)] = k;
+    job_.row_twiddles = tables_.add_lines(lines, [&](std::int64_t line, int lane) {
+      return twiddle(frequencies[line % tile], line / tile * width + lane);
+    });
+    if (!pass_.filtered) return;
+    tables_.add_lines(lines, [&](std::int64_t line, int lane) {
+      return twiddle(line % tile / width * width + lane, line / tile * width + line % width);
+    });
   }
 
   void add_tangle(FftSide& side, std::int32_t which) {
@@ -152,17 +165,42 @@ class JobMaker {
   Job job_{};
 };
 
-/// Decides what is fetched early and what bypasses the caches.
+/// Says what the kernel asks for ahead of a tile or a row: the lines of its columns, or one stretch of
+/// memory.
+void plan_fetch(Sheet& sheet, const Job& job, int width) {
+  const std::int64_t stored = sheet.form == form_hermitian ? sheet.count / 2 + 1 : sheet.count;
+  const bool has_rows = job.across.length > 0;
+  std::int64_t lines = std::min<std::int64_t>(job.length, divide_up(stored, sheet.down));
+  sheet.fetch_step = sheet.down * sheet.point_stride;
+  if (has_rows || sheet.down * sheet.lanes == 1) {
+    sheet.fetch_step = 2 * width;
+    lines = divide_up(has_rows ? stored : lines * width, sheet.form == form_real ? 2 * width : width);
+  }
+  sheet.fetched = static_cast<std::int32_t>(lines);
+}
+
+/// Decides what bypasses the caches and what is asked for early, which is spread over all the butterflies.
 void plan_traffic(Job& job, const FftPass& pass, const FftOperands& operands) {
-  const auto bytes =
-      operands.slabs * pass.columns * pass.length * static_cast<std::int64_t>(size_of(pass.type));
+  const int width = width_of(pass.type);
+  const auto bytes = job.items * pass.length * static_cast<std::int64_t>(size_of(pass.type));
+  if (bytes < min_fetched_bytes) return;
   const bool in_place = operands.input.buffer == operands.output.buffer;
+  // Streaming pays for a large output that the kernel has not just read, if it writes whole cache lines.
   job.stream = bytes >= min_streamed_bytes && !in_place && job.tangle == tangle_none &&
-               job.output.form == form_complex && job.output.down % (width_of(pass.type) / 2) == 0;
-  if (bytes < min_fetched_bytes || job.tangle == tangle_input) job.input.fetched = 0;
-  if (bytes < min_fetched_bytes || job.tangle == tangle_input || in_place || job.stream)
-    job.output.fetched = 0;
-  job.burst = 4;
+               job.output.form == form_complex && job.output.down % (width / 2) == 0;
+  Sheet& input = job.tangle == tangle_input ? job.spectrum : job.input;
+  plan_fetch(input, job, width);
+  if (!in_place && !job.stream) plan_fetch(job.output, job, width);
+
+  const auto butterflies = [&](const Stages& stages, std::int64_t columns) {
+    std::int64_t count = 0;
+    for (int i = 0; i < stages.count; ++i) count += stages.stage[i].spans * stages.stage[i].stride;
+    return count * divide_up(columns, width) * (pass.filtered || pass.padded != 0 ? 2 : 1);
+  };
+  const std::int64_t chances =
+      butterflies(job.down, std::max(job.across.length, 1)) + butterflies(job.across, job.down.length);
+  job.burst = static_cast<std::int32_t>(
+      divide_up(std::max(input.fetched, job.output.fetched), std::max<std::int64_t>(chances, 1)));
 }
 
 }  // namespace
@@ -170,7 +208,7 @@ void plan_traffic(Job& job, const FftPass& pass, const FftOperands& operands) {
 FftLauncher prepare(const Device& device, const FftPass& pass, const Kernel& kernel) {
   const Layout layout = layout_of(device.info(), pass).value();
   const JobMaker maker{pass, layout};
-  return [=, units = device.info().units, fixed = maker.job(), tables = maker.tables().values(device),
+  return [=, fixed = maker.job(), tables = maker.tables().values(device),
           orders = maker.tables().orders(device)](const Queue& queue, const FftOperands& operands) {
     Job job = fixed;
     place(job.input, job.tangle == tangle_input ? operands.output : operands.input);
@@ -179,7 +217,7 @@ FftLauncher prepare(const Device& device, const FftPass& pass, const Kernel& ker
       place(job.spectrum, job.tangle == tangle_input ? operands.input : operands.output);
     if (pass.filtered) place(job.response, *operands.response);
     job.items = operands.slabs * pass.columns;
-    job.per_block = items_per_block(units, pass, layout, job.items);
+
     plan_traffic(job, pass, operands);
 
     const auto launch = [&](auto scale) {

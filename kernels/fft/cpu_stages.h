@@ -27,8 +27,8 @@ INLINE void fetch_burst(Stream* stream, int burst) {
   ROLLED for (int i = 0; i < burst; ++i, stream->place += stream->step) fetch_line(stream->place);
 }
 
-// The butterflies at lines + i * outer_step + j * inner_step, in the first `width` lanes. The twiddles, if
-// any, depend on i.
+// The butterflies at lines + i * outer_step + j * inner_step, in the first `width` lanes. The twiddles
+// depend on i.
 typedef struct {
   WORK_MEMORY Line* lines;
   ARRAY_MEMORY const Real* twiddles;
@@ -36,33 +36,34 @@ typedef struct {
   int outer, outer_step, inner, inner_step;
 } Sweep;
 
-#define DEFINE_SWEEP(NAME, RADIX, TWIDDLED)                                          \
-  OUTLINED void NAME(const Sweep* sweep, Ahead* ahead) {                             \
-    const Sweep p = *sweep;                                                          \
-    Site site = {p.lines, p.stride, 0, TWIDDLED, p.twiddles};                        \
-    for (int64_t i = 0; i < p.outer; ++i) {                                          \
-      site.lines = p.lines + i * p.outer_step;                                       \
-      for (int j = 0; j < p.inner; ++j, site.lines += p.inner_step) {                \
-        fetch_burst(&ahead->input, ahead->burst);                                    \
-        fetch_burst(&ahead->output, ahead->burst);                                   \
-        ROLLED for (site.lane = 0; site.lane < p.width; site.lane += vector_lanes) { \
-          butterfly_##RADIX(site);                                                   \
-        }                                                                            \
-      }                                                                              \
-      if (TWIDDLED) site.twiddles += 2 * (RADIX - 1);                                \
-    }                                                                                \
+#define DEFINE_SWEEP(NAME, RADIX, TWIDDLED)                                           \
+  OUTLINED void NAME(const Sweep* sweep, Ahead* ahead) {                              \
+    const Sweep p = *sweep;                                                           \
+    Site site = {0, (int64_t)p.stride * 2 * line_width, RADIX, TWIDDLED, p.twiddles}; \
+    for (int64_t i = 0; i < p.outer; ++i) {                                           \
+      WORK_MEMORY Line* line = p.lines + i * p.outer_step;                            \
+      for (int j = 0; j < p.inner; ++j, line += p.inner_step) {                       \
+        fetch_burst(&ahead->input, ahead->burst);                                     \
+        fetch_burst(&ahead->output, ahead->burst);                                    \
+        site.place = (WORK_MEMORY Real*)line;                                         \
+        ROLLED do {                                                                   \
+          butterfly_##RADIX(site);                                                    \
+          site.place += vector_lanes;                                                 \
+        }                                                                             \
+        while (site.place < (WORK_MEMORY Real*)line + p.width);                       \
+      }                                                                               \
+      if (TWIDDLED) site.twiddles += 2 * (RADIX - 1);                                 \
+    }                                                                                 \
   }
-#define EACH_RADIX(DO) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(12) DO(16)
+#define EACH_RADIX(DO) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(12)
 #define DEFINE_SWEEPS(RADIX)                      \
   DEFINE_SWEEP(plain_sweep_##RADIX, RADIX, false) \
   DEFINE_SWEEP(twiddled_sweep_##RADIX, RADIX, true)
 EACH_RADIX(DEFINE_SWEEPS)
 
-#define SWEEP_CASE(RADIX)                                                                       \
-  case RADIX:                                                                                   \
-    sweep->twiddles ? twiddled_sweep_##RADIX(sweep, ahead) : plain_sweep_##RADIX(sweep, ahead); \
-    break;
-INLINE void run_sweep(int radix, const Sweep* sweep, Ahead* ahead) {
+#define SWEEP_CASE(RADIX) \
+  case RADIX: twiddled ? twiddled_sweep_##RADIX(sweep, ahead) : plain_sweep_##RADIX(sweep, ahead); break;
+INLINE void run_sweep(int radix, bool twiddled, const Sweep* sweep, Ahead* ahead) {
   switch (radix) {
     EACH_RADIX(SWEEP_CASE)
     default: break;
@@ -74,32 +75,16 @@ INLINE void run_sweep(int radix, const Sweep* sweep, Ahead* ahead) {
 #undef DEFINE_SWEEP
 
 // The forward transform of the first `width` lanes, from natural order to scrambled or, with `back`, the
-// other way. It goes leaf by leaf, and sweeps a longer span before its first leaf or after its last.
+// other way.
 OUTLINED void run_stages(const struct Stages* stages, ARRAY_MEMORY const Real* tables, bool back,
                          WORK_MEMORY Line* lines, int width, Ahead* ahead) {
-  for (int leaf = 0; leaf < stages->length; leaf += stages->leaf) {
-    for (int i = 0; i < stages->count; ++i) {
-      const struct Stage stage = stages->stage[back ? stages->count - 1 - i : i];
-      const int span = stage.radix * stage.stride;
-      int spans = stage.leaf_spans;
-      int first = leaf;
-      if (spans == 0) {
-        spans = 1;
-        if (back) first += stages->leaf - span;
-        if (first < 0 || first % span != 0) continue;
-      }
-      Sweep sweep = {lines + first, tables + stage.back, stage.stride, width, stage.stride, 1, spans, span};
-      if (!back) {
-        const int skipped = first == 0 ? 0 : first / span * 2 * (stage.radix - 1);
-        const Sweep onward = {lines + first, tables + stage.twiddles + skipped,
-                              stage.stride,  width,
-                              spans,         span,
-                              stage.stride,  1};
-        sweep = onward;
-      }
-      if (i == 0) sweep.twiddles = 0;
-      run_sweep(stage.radix, &sweep, ahead);
-    }
+  for (int i = 0; i < stages->count; ++i) {
+    const struct Stage* const s = stages->stage + (back ? stages->count - 1 - i : i);
+    const int span = s->radix * s->stride;
+    const Sweep by_span = {lines, tables + s->twiddles, s->stride, width, s->spans, span, s->stride, 1};
+    const Sweep by_place = {lines, tables + s->back, s->stride, width, s->stride, 1, s->spans, span};
+    const Sweep sweep = back ? by_place : by_span;
+    run_sweep(s->radix, i > 0, &sweep, ahead);
   }
 }
 

@@ -11,13 +11,9 @@ namespace troika::kernels::fft_lines {
 namespace {
 
 /// Those of cpu_stages.h.
-constexpr std::array butterflies{16, 12, 10, 9, 8, 7, 6, 5, 4, 3, 2};
-/// Half of the smallest first-level cache.
-constexpr std::int32_t max_leaf = 128;
+constexpr std::array butterflies{12, 10, 9, 8, 7, 6, 5, 4, 3, 2};
 
 }  // namespace
-
-std::vector<int> stage_radices(std::int64_t length) { return radices_of(length, butterflies); }
 
 Tables::Tables(Type type, std::int64_t longest) : type_{type}, orders_(round_up(longest, width_of(type))) {
   std::iota(orders_.begin(), orders_.end(), 0);
@@ -48,15 +44,14 @@ std::int32_t Tables::add_lines(std::int64_t count,
 
 Stages Tables::add_stages(std::int64_t length) {
   // The largest come last, where their lines are too close together to compete for a set of the cache.
-  std::vector<int> radices = stage_radices(length);
+  std::vector<int> radices = radices_of(length, butterflies);
   std::ranges::reverse(radices);
   const auto lines = static_cast<std::int32_t>(length);
   Stages stages{.length = lines,
-                .leaf = lines,
+
                 .count = 0,
                 .order = static_cast<std::int32_t>(orders_.size()),
                 .stage = {}};
-  for (std::size_t i = 0; stages.leaf > max_leaf; ++i) stages.leaf /= radices[i];
 
   const UnitRoots roots{type_, length};
   const auto add_powers = [&](int radix, std::int64_t power) {
@@ -69,7 +64,7 @@ Stages Tables::add_stages(std::int64_t length) {
     Stage& stage = stages.stage[stages.count++];
     stage.radix = radix;
     stage.stride = lines / spans / radix;
-    stage.leaf_spans = stages.leaf / (lines / spans);
+    stage.spans = spans;
     stage.twiddles = end();
     for (const std::int32_t residue : residues) add_powers(radix, residue * stage.stride);
     stage.back = end();

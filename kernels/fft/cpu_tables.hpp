@@ -17,9 +17,6 @@ namespace troika::kernels::fft_lines {
   return type == Type::c32 ? line_bytes / 4 : line_bytes / 8;
 }
 
-/// The radices that a run of `length` lines is transformed by.
-[[nodiscard]] std::vector<int> stage_radices(std::int64_t length);
-
 /// Each `add` returns where its table starts.
 class Tables {
  public:

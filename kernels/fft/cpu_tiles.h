@@ -101,6 +101,11 @@ INLINE Patch patch_at(const struct Sheet* s, const Strip* strip, int line, int s
   return patch;
 }
 
+// Whole lines of neighbouring complex values, as most are.
+INLINE bool is_dense(Patch p) { return p.parts == 2 && p.across == 2 && p.width == line_width; }
+
+#define EACH_VECTOR(lane) UNROLLED for (int lane = 0; lane < line_width; lane += vector_lanes)
+
 // Runs the statement for each line `j`, whose values are at `place`, and each vector's first `lane` in it.
 #define FOR_EACH_VECTOR(p, place, ...)                                                        \
   for (int j = 0; j < (p).rows; ++j, (place) += (p).down) {                                   \
@@ -116,12 +121,10 @@ INLINE void read_patch(ARRAY_MEMORY const Real* data, Patch p, WORK_MEMORY Line*
   const bool wide = p.width >= vector_lanes;
   ARRAY_MEMORY const Real* place = p.parts == 0 ? data : data + p.offset;
   if (p.parts == 0) p.down = 0;
-  if (p.parts == 2 && p.across == 2 && p.width == line_width) {
+  if (is_dense(p)) {
     for (int j = 0; j < p.rows; ++j, place += p.down) {
       if (j + rows_ahead < p.rows) fetch_line(place + rows_ahead * p.down);
-      UNROLLED for (int lane = 0; lane < line_width; lane += vector_lanes) {
-        store(with_sign(load_pairs(place + 2 * lane), sign), lines + j, lane);
-      }
+      EACH_VECTOR(lane) { store(with_sign(load_pairs(place + 2 * lane), sign), lines + j, lane); }
     }
   } else if (wide && p.parts == 0) {
     FOR_EACH_VECTOR(p, place, store(complex_of(zero, zero), lines + j, p.lane + lane))
@@ -160,13 +163,11 @@ INLINE void write_patch(ARRAY_MEMORY Real* data, Patch p, WORK_MEMORY const Line
   if (p.parts == 0) return;
   const bool wide = p.width >= vector_lanes;
   ARRAY_MEMORY Real* place = data + p.offset;
-  if (p.parts == 2 && p.across == 2 && p.width == line_width) {
+  if (is_dense(p)) {
     stream = stream && (size_t)place % line_bytes == 0 && p.down % line_width == 0;
     for (int j = 0; j < p.rows; ++j, place += p.down) {
       WORK_MEMORY const Line* const line = lines + order[j];
-      UNROLLED for (int lane = 0; lane < line_width; lane += vector_lanes) {
-        store_pairs(scaled(load(line, lane), scale), place + 2 * lane, stream);
-      }
+      EACH_VECTOR(lane) { store_pairs(scaled(load(line, lane), scale), place + 2 * lane, stream); }
     }
   } else if (wide && p.parts == 1 && p.across == 1) {
     FOR_EACH_VECTOR(p, place,
@@ -307,7 +308,20 @@ OUTLINED void multiply_by_tile(const struct Sheet* sheet, ARRAY_MEMORY const Rea
   if (count == 1)
     rows = capped(quotient(sheet->count - strips[0].point + sheet->down - 1, sheet->down), rows);
   if (width % vector_lanes != 0) clear_lines(spare, chunk_lines);
-  for (int first = 0; first < rows; first += chunk_lines) {
+  int first = 0;
+  const Patch patch = patch_at(sheet, strips, 0, 0, rows);
+  if (is_dense(patch)) {
+    ARRAY_MEMORY const Real* place = data + patch.offset;
+    for (; first < patch.rows; ++first, place += patch.down) {
+      WORK_MEMORY Line* const line = lines + order[first];
+      if (first + rows_ahead < patch.rows) fetch_line(place + rows_ahead * patch.down);
+      EACH_VECTOR(lane) {
+        const Complex factor = with_sign(load_pairs(place + 2 * lane), (Real)patch.sign);
+        store(times(with_sign(load(line, lane), sign), factor), line, lane);
+      }
+    }
+  }
+  for (; first < rows; first += chunk_lines) {
     const int chunk = least(rows - first, chunk_lines);
     read_strips(sheet, data, strips, count, first, chunk, spare);
     for (int j = 0; j < chunk; ++j) {
@@ -319,10 +333,11 @@ OUTLINED void multiply_by_tile(const struct Sheet* sheet, ARRAY_MEMORY const Rea
   }
 }
 
-// The memory of a tile, to be asked for ahead of its use. Contiguous columns are taken to follow each other.
+#undef EACH_VECTOR
+
+// The memory of a tile or a row, to be asked for ahead of its use.
 INLINE Stream stream_of(const struct Sheet* sheet, ARRAY_MEMORY const Real* data, Tile tile) {
-  Stream stream = {data, sheet->down * sheet->lanes == 1 ? 2 * line_width : sheet->down * sheet->point_stride,
-                   sheet->fetched};
+  Stream stream = {data, sheet->fetch_step, tile.width > 0 ? sheet->fetched : 0};
   if (stream.left > 0) {
     Strip strip;
     tile.width = 1;
