@@ -1,7 +1,6 @@
 #include "bindings/c/handles.hpp"
 #include "troika/convolve.hpp"
 #include "troika/copy.hpp"
-#include "troika/fft.hpp"
 #include "troika/matmul.hpp"
 #include "troika/reduce.hpp"
 
@@ -171,20 +170,6 @@ troika_status troika_dot(const troika_queue* queue, const troika_array* a, const
 
 troika_status troika_dot_type(troika_type input, troika_type* result) {
   return answer(result, [&] { return static_cast<troika_type>(dot_type(element_type(input))); });
-}
-
-troika_status troika_fft_options_init(troika_fft_options* options, size_t struct_size) {
-  return guard([&] { write_struct(options, struct_size, {}, "options"); });
-}
-
-troika_status troika_fft(const troika_queue* queue, const troika_array* input, const troika_array* output,
-                         const troika_fft_options* options) {
-  return guard([&] {
-    const troika_fft_options given = read_struct(options, {}, "options");
-    const std::span axes = per_axis(given.axes, given.axis_count, "axes");
-    fft(get(queue, "queue"), get(input, "input"), get(output, "output"),
-        {.inverse = given.inverse != 0, .axes = {axes.begin(), axes.end()}});
-  });
 }
 
 troika_status troika_filter_create(int64_t rows, int64_t columns, const double* weights,

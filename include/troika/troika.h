@@ -23,6 +23,7 @@ typedef struct troika_buffer troika_buffer;
 typedef struct troika_device troika_device;
 typedef struct troika_device_list troika_device_list;
 typedef struct troika_event troika_event;
+typedef struct troika_fft_plan troika_fft_plan;
 typedef struct troika_filter troika_filter;
 typedef struct troika_graph troika_graph;
 typedef struct troika_kernel troika_kernel;
@@ -629,17 +630,65 @@ TROIKA_API troika_status troika_dot(const troika_queue* queue, const troika_arra
                                     const troika_array* output, const troika_dot_options* options);
 TROIKA_API troika_status troika_dot_type(troika_type input, troika_type* result);
 
+/// Which direction is divided by n, the number of points in one transform. The names are numpy.fft's.
+typedef int troika_fft_norm;
+enum {
+  TROIKA_FFT_NORM_BACKWARD = 0,  ///< The inverse.
+  TROIKA_FFT_NORM_ORTHO = 1,     ///< Both, by the square root of n.
+  TROIKA_FFT_NORM_FORWARD = 2    ///< The forward transform.
+};
+
 typedef struct troika_fft_options {
   size_t struct_size;
-  int inverse;     ///< The inverse is scaled by 1/n and the forward transform is not.
-  int axis_count;  ///< None means the last axis.
-  int axes[TROIKA_MAX_RANK];
+  int inverse;
+  int axis_count;             ///< None means the last axis.
+  int axes[TROIKA_MAX_RANK];  ///< A real signal's spectrum is halved along the one that is listed last.
+  troika_fft_norm norm;       ///< TROIKA_FFT_NORM_BACKWARD by default.
 } troika_fft_options;
 TROIKA_API troika_status troika_fft_options_init(troika_fft_options* options, size_t struct_size);
 
-/// The discrete Fourier transform along the chosen axes. The others are a batch.
+/// The discrete Fourier transform along the chosen axes, of any lengths. The others are a batch. The types
+/// choose the kind: complex to complex, real to complex, or with `inverse` complex to real. A halved axis of
+/// n points has n / 2 + 1 in the spectrum.
 TROIKA_API troika_status troika_fft(const troika_queue* queue, const troika_array* input,
                                     const troika_array* output, const troika_fft_options* options);
+
+typedef struct troika_fft_plan_info {
+  size_t struct_size;
+  troika_type input_type;
+  troika_type output_type;
+  int rank;    ///< Of both.
+  int passes;  ///< How many times the data goes through memory.
+  int64_t input_shape[TROIKA_MAX_RANK];
+  int64_t output_shape[TROIKA_MAX_RANK];
+  size_t workspace_bytes;  ///< The most scratch memory that a call on contiguous arrays takes from its queue.
+} troika_fft_plan_info;
+
+/// A plan serves any number of queues and threads at once. `type` and `shape` are the signal's: the input of
+/// a forward transform, and the output of an inverse. `type` is C32, C64, F32 or F64.
+TROIKA_API troika_status troika_fft_plan_create(const troika_device* device, troika_type type, int rank,
+                                                const int64_t* shape, const troika_fft_options* options,
+                                                troika_fft_plan** plan);
+TROIKA_API troika_status troika_fft_plan_get_info(const troika_fft_plan* plan, troika_fft_plan_info* info);
+TROIKA_API troika_status troika_fft_plan_get_device(const troika_fft_plan* plan, troika_device** device);
+TROIKA_API void troika_fft_plan_release(troika_fft_plan* plan);
+/// As troika_fft, for arrays of the plan's types and shapes.
+TROIKA_API troika_status troika_fft_with_plan(const troika_queue* queue, const troika_array* input,
+                                              const troika_array* output, const troika_fft_plan* plan);
+
+typedef struct troika_spectral_filter_options {
+  size_t struct_size;
+  int axis_count;  ///< These two are as in troika_fft_options.
+  int axes[TROIKA_MAX_RANK];
+} troika_spectral_filter_options;
+TROIKA_API troika_status troika_spectral_filter_options_init(troika_spectral_filter_options* options,
+                                                             size_t struct_size);
+
+/// The inverse transform of `response` times the transform of `input`. `output` has the input's type and
+/// shape. `response` is real or complex, of the same precision, and is broadcast to the spectrum's shape.
+TROIKA_API troika_status troika_spectral_filter(const troika_queue* queue, const troika_array* input,
+                                                const troika_array* response, const troika_array* output,
+                                                const troika_spectral_filter_options* options);
 
 /// The weights are row-major, and valid while the handle that gave them is.
 typedef struct troika_filter_info {

@@ -3,6 +3,7 @@
 
 #include "tests/c/support.hpp"
 #include "troika/convolve.hpp"
+#include "troika/fft.hpp"
 #include "troika/matmul.hpp"
 #include "troika/reduce.hpp"
 #include "troika/version.hpp"
@@ -39,6 +40,8 @@ static_assert(match({TROIKA_REDUCE_SUM, TROIKA_REDUCE_MIN, TROIKA_REDUCE_MAX, TR
                      TROIKA_REDUCE_VARIANCE, TROIKA_REDUCE_ARGMIN, TROIKA_REDUCE_ARGMAX, TROIKA_REDUCE_NORM},
                     {ReduceOp::sum, ReduceOp::min, ReduceOp::max, ReduceOp::mean, ReduceOp::variance,
                      ReduceOp::argmin, ReduceOp::argmax, ReduceOp::norm}));
+static_assert(match({TROIKA_FFT_NORM_BACKWARD, TROIKA_FFT_NORM_ORTHO, TROIKA_FFT_NORM_FORWARD},
+                    {FftNorm::backward, FftNorm::ortho, FftNorm::forward}));
 static_assert(match({TROIKA_BORDER_REFLECT, TROIKA_BORDER_CONSTANT, TROIKA_BORDER_NEAREST,
                      TROIKA_BORDER_MIRROR, TROIKA_BORDER_WRAP},
                     {Border::reflect, Border::constant, Border::nearest, Border::mirror, Border::wrap}));
@@ -133,6 +136,8 @@ TEST(CApi, RefusesNullArguments) {
        troika_filter_sobel_x, troika_filter_sobel_y, troika_filter_sharpen, troika_filter_get_info);
   each(troika_reduce_op_parse, troika_reduce_shape, troika_reduce_type, troika_dot, troika_dot_type,
        troika_filter_laplacian);
+  each(troika_fft_plan_create, troika_fft_plan_get_info, troika_fft_plan_get_device, troika_fft_with_plan,
+       troika_spectral_filter);
   each(troika_string_list_get_count, troika_string_list_get_item, troika_tensor_map_create,
        troika_precision_parse, troika_matmul_precision, troika_matmul_variants);
   each(troika_tuning_find, troika_tuning_has, troika_tuning_use, troika_tuning_get_path, troika_tuning_store,

@@ -2,6 +2,7 @@
 #include <complex>
 
 #include "tests/c/support.hpp"
+#include "troika/fft.hpp"
 #include "troika/matmul.hpp"
 
 namespace troika::test {
@@ -185,8 +186,67 @@ TEST_P(COperations, Fft) {
   options.axes[0] = -2;
   TROIKA_EXPECT_OK(troika_fft(c_queue, input, output, &options));
   EXPECT_EQ(download<std::complex<float>>(output), (Complexes{2.5, 5, -1.5, -3}));
+  options.norm = TROIKA_FFT_NORM_FORWARD;
+  TROIKA_EXPECT_OK(troika_fft(c_queue, input, output, &options));
+  EXPECT_EQ(download<std::complex<float>>(output), (Complexes{5, 10, -3, -6}));
+  options.norm = 3;
+  EXPECT_TRUE(refused(troika_fft(c_queue, input, output, &options), "`norm` is 3"));
+  options.struct_size = offsetof(troika_fft_options, norm);
+  TROIKA_EXPECT_OK(troika_fft(c_queue, input, output, &options));
+  EXPECT_EQ(download<std::complex<float>>(output), (Complexes{2.5, 5, -1.5, -3}));
   options.axis_count = 9;
   EXPECT_TRUE(refused(troika_fft(c_queue, input, output, &options), "`axes` has 9 axes"));
+}
+
+TEST_P(COperations, FftPlansDescribeThemselvesAndRun) {
+  const std::vector<int64_t> shape{4, 1};
+  troika_fft_options options = defaults(troika_fft_options_init);
+  options.axis_count = 1;
+  options.norm = TROIKA_FFT_NORM_ORTHO;
+  troika_fft_plan* plan = make(troika_fft_plan_release, troika_fft_plan_create, c_device, TROIKA_TYPE_F32, 2,
+                               shape.data(), &options);
+  const troika_fft_plan_info info = info_of(troika_fft_plan_get_info, plan);
+  EXPECT_EQ(info.input_type, TROIKA_TYPE_F32);
+  EXPECT_EQ(info.output_type, TROIKA_TYPE_C32);
+  EXPECT_EQ(std::vector(info.input_shape, info.input_shape + info.rank), shape);
+  EXPECT_EQ(std::vector(info.output_shape, info.output_shape + info.rank), (std::vector<int64_t>{3, 1}));
+  troika_device* owner = make(troika_device_release, troika_fft_plan_get_device, plan);
+  EXPECT_EQ(info_of(troika_device_get_info, owner).id, device().info().id);
+
+  troika_array* signal = upload({1, 2, 4, 8}, shape);
+  troika_array* spectrum = upload(Complexes(3), {3, 1});
+  TROIKA_EXPECT_OK(troika_fft_with_plan(c_queue, signal, spectrum, plan));
+  EXPECT_EQ(download<std::complex<float>>(spectrum), (Complexes{7.5, {-1.5, 3}, -2.5}));
+  EXPECT_TRUE(refused(troika_fft_with_plan(c_queue, upload({1, 2}, {2, 1}), spectrum, plan), "(2, 1)"));
+  EXPECT_TRUE(refused(troika_fft_plan_create(c_device, 14, 2, shape.data(), nullptr, &plan), "`type` is 14"));
+}
+
+TEST_P(COperations, SpectralFilter) {
+  troika_array* input = upload(Complexes{1, 2, 4, 8}, {2, 2});
+  troika_array* output = upload(Complexes(4), {2, 2});
+  // This response shifts by one place.
+  TROIKA_EXPECT_OK(troika_spectral_filter(c_queue, input, upload({1, -1}, {2}), output, nullptr));
+  EXPECT_EQ(download<std::complex<float>>(output), (Complexes{2, 1, 8, 4}));
+  troika_spectral_filter_options options = defaults(troika_spectral_filter_options_init);
+  options.axis_count = 1;
+  troika_array* column = upload({1, -1}, {2, 1});
+  TROIKA_EXPECT_OK(troika_spectral_filter(c_queue, input, column, output, &options));
+  EXPECT_EQ(download<std::complex<float>>(output), (Complexes{4, 8, 1, 2}));
+  options.axis_count = -1;
+  EXPECT_TRUE(refused(troika_spectral_filter(c_queue, input, column, output, &options), "-1 axes"));
+}
+
+class CFftPlans : public CDeviceTest {};
+TROIKA_ON_BACKEND(CFftPlans, Backend::cpu);
+
+TEST_P(CFftPlans, TellTheirCosts) {
+  const int64_t length = 100003;
+  const troika_fft_plan_info info = info_of(
+      troika_fft_plan_get_info,
+      make(troika_fft_plan_release, troika_fft_plan_create, c_device, TROIKA_TYPE_C32, 1, &length, nullptr));
+  const FftPlan twin{device(), Type::c32, {length}};
+  EXPECT_EQ(info.passes, twin.passes());
+  EXPECT_EQ(info.workspace_bytes, twin.workspace_bytes());
 }
 
 TEST_P(COperations, Convolve) {
