@@ -32,6 +32,7 @@ void add_backend(CLI::App& command, std::string& spec) {
 
 constexpr const char* any_floating_type =
     "f16, bf16, f32, f64, c32 or c64, to convert the inputs to; by default their own";
+constexpr const char* f32_or_f64 = "f32 or f64, to compute in; by default the narrower that holds the input";
 
 void add_compute_options(CLI::App& command, ComputeArguments& arguments, const std::string& type_help) {
   add_value(command, "-o,--output", "FILE", arguments.output,
@@ -71,7 +72,7 @@ CLI::App* add_matmul(CLI::App& app, MatmulArguments& arguments) {
 
 CLI::App* add_reduce(CLI::App& app, ReduceArguments& arguments) {
   CLI::App* command = app.add_subcommand("reduce", "Reduce an array, whole or along an axis");
-  add_input(*command, "X", arguments.input, "An array or an image");
+  add_input(*command, "X", arguments.input, "An array, a table, an image or a sound");
   add_value(*command, "Y", "FILE", arguments.other, "For --op dot, another of the same shape");
   add_value(*command, "--op", "OP", arguments.op, "sum, min, max, mean, var, argmin, argmax, norm or dot")
       ->required();
@@ -84,19 +85,29 @@ CLI::App* add_reduce(CLI::App& app, ReduceArguments& arguments) {
 }
 
 CLI::App* add_fft(CLI::App& app, FftArguments& arguments) {
-  CLI::App* command = app.add_subcommand("fft", "Take the Fourier transform of an array or an image");
-  add_input(*command, "X", arguments.input, "Real or complex; transformed lengths are powers of two");
-  command->add_flag("--inverse", arguments.inverse, "Transform back, scaling by 1/n");
+  CLI::App* command =
+      app.add_subcommand("fft", "Take the Fourier transform of an array, an image or a sound");
+  add_input(*command, "X", arguments.input, "Real or complex, of any length");
+  command->add_flag("--inverse", arguments.inverse, "Transform back");
+  command->add_flag("--real", arguments.real, "The signal is real, and its spectrum is the first half");
   add_value(*command, "--axes", "LIST", arguments.axes,
-            "Such as 0,1; by default an array's last axis, or an image's two");
-  add_compute_options(*command, arguments, "f32 rounds more precise input to f32");
+            "Such as 0,1; by default an array's last axis, an image's two, or a sound's time");
+  add_value(
+      *command, "--norm", "NORM", arguments.norm,
+      "Which direction is divided by n: backward (the default), forward, or ortho for both by its root");
+  add_value(*command, "--length", "N", arguments.length,
+            "With --inverse --real, the length of the halved axis; by default the even one");
+  add_value(*command, "--rate", "HZ", arguments.rate,
+            "Samples a second: prints the strongest frequencies, as for a WAV");
+  add_compute_options(*command, arguments, f32_or_f64);
+  command->footer("An image as the output gets a centred picture of the log magnitude.");
   return command;
 }
 
 CLI::App* add_convolve(CLI::App& app, ConvolveArguments& arguments) {
   CLI::App* command = app.add_subcommand("convolve", "Filter an image");
   add_input(*command, "IMAGE", arguments.image,
-            "PNG, JPEG, or .npy of (rows, columns[, channels]) or (batch, rows, columns, channels)");
+            "An image, or an array of (rows, columns[, channels]) or (batch, rows, columns, channels)");
   add_value(*command, "--filter", "FILTER", arguments.filter,
             "gaussian:SIGMA, box:N, sobel-x, sobel-y, laplacian, sharpen, or weights in a .npy or text file")
       ->required();
@@ -105,8 +116,7 @@ CLI::App* add_convolve(CLI::App& app, ConvolveArguments& arguments) {
   add_value(*command, "--border-value", "NUMBER", arguments.border_value,
             "What lies outside with --border constant; by default 0");
   command->add_flag("--correlate", arguments.correlate, "Leave the filter unflipped");
-  add_compute_options(*command, arguments,
-                      "f32 or f64, to add in; by default the narrower that holds the input");
+  add_compute_options(*command, arguments, f32_or_f64);
   return command;
 }
 

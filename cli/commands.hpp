@@ -36,7 +36,11 @@ struct ReduceArguments : ComputeArguments {
 struct FftArguments : ComputeArguments {
   std::string input;
   std::string axes;  ///< Empty for the input's default.
+  std::string norm = "backward";
+  std::string length;  ///< Empty for an even one.
+  std::string rate;    ///< Empty for a WAV's own, or none.
   bool inverse = false;
+  bool real = false;
 };
 
 struct ConvolveArguments : ComputeArguments {

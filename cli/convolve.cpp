@@ -1,7 +1,5 @@
 #include "troika/convolve.hpp"
 
-#include <algorithm>
-
 #include "cli/commands.hpp"
 #include "cli/filter.hpp"
 #include "cli/input.hpp"
@@ -36,27 +34,17 @@ void check_image(const std::string& path, const io::HostArray& image) {
   }
 }
 
-/// What the sums are made in. Unless --type names it, it holds every pixel exactly.
-Type sum_type(const ConvolveArguments& arguments, const io::HostArray& image) {
-  if (!arguments.type.empty()) {
-    return parse_choice<Type>("--type", arguments.type, {{"f32", Type::f32}, {"f64", Type::f64}});
-  }
-  const Type type = std::max(floating_type(image.type()), Type::f32);
-  check_exact(arguments.image, image, type);
-  return type;
-}
-
 }  // namespace
 
 void run_convolve(const ConvolveArguments& arguments) {
   const ConvolveOptions options = parse_options(arguments);
-  const Filter filter = parse_filter(arguments.filter);
-  const auto [input, format] = io::read_file(arguments.image);
+  const Filter filter = parse_filter(arguments);
+  io::Contents contents = read_input(arguments, arguments.image);
+  io::HostArray& input = contents.array;
   check_image(arguments.image, input);
   const Shape& shape = input.shape();
-  const Type sums = sum_type(arguments, input);
-  const bool writes_image = !arguments.output.empty() && io::is_image(io::output_format(arguments.output));
-  const Type result = writes_image ? input.type() : sums;
+  const Type sums = arithmetic_type(arguments, arguments.image, input);
+  const Type result = writes_image(arguments) ? input.type() : sums;
   check_result(arguments, result, shape);
 
   const Queue queue{open_device(arguments.backend)};
@@ -67,7 +55,7 @@ void run_convolve(const ConvolveArguments& arguments) {
   const Array filtered{queue.device(), keeps_levels ? result : sums, shape};
   convolve(queue, image, filter, filtered, options);
   // Filtering alpha too and putting it back keeps the filter's reads and writes dense.
-  if (io::is_image(format) && io::has_alpha(shape)) {
+  if (io::is_image(contents.format) && io::has_alpha(shape)) {
     copy(queue, image.selected(2, shape[2] - 1), filtered.selected(2, shape[2] - 1));
   }
   deliver(arguments, queue, converted(queue, filtered, result));

@@ -8,8 +8,12 @@
 namespace troika::cli {
 namespace {
 
-Filter read_filter(const std::string& path) {
-  const io::HostArray weights = io::read_matrix(path);
+Filter read_filter(const ConvolveArguments& arguments) {
+  const std::string& path = arguments.filter;
+  io::Contents contents = read_input(arguments, path);
+  io::HostArray& weights = contents.array;
+  if (contents.format == io::Format::text && weights.shape().rank() == 1)
+    weights.reshape({weights.shape()[0], 1});
   if (is_complex(weights.type()) || weights.shape().rank() != 2) {
     refuse("'" + path + "' holds " + std::string{name_of(weights.type())} + " of shape " +
            to_string(weights.shape()) + ", but a filter is real, of shape (rows, columns)");
@@ -21,7 +25,8 @@ Filter read_filter(const std::string& path) {
 
 }  // namespace
 
-Filter parse_filter(const std::string& text) {
+Filter parse_filter(const ConvolveArguments& arguments) {
+  const std::string& text = arguments.filter;
   const std::string value = text.substr(text.find(':') + 1);
   if (text.starts_with("gaussian:"))
     return Filter::gaussian(parse_number<double>("a Gaussian's sigma", value));
@@ -34,7 +39,7 @@ Filter parse_filter(const std::string& text) {
     refuse("--filter '" + text +
            "' is not a file, nor gaussian:SIGMA, box:N, sobel-x, sobel-y, laplacian or sharpen");
   }
-  return read_filter(text);
+  return read_filter(arguments);
 }
 
 }  // namespace troika::cli

@@ -4,48 +4,52 @@
 
 #include <algorithm>
 #include <bit>
+#include <filesystem>
 #include <limits>
 
+#include "cli/output.hpp"
 #include "cli/words.hpp"
 #include "troika/copy.hpp"
+#include "troika/interop/host.hpp"
 
 namespace troika::cli {
 namespace {
 
 template <std::integral T>
-bool fits(T value, int digits) {
+bool fits_f64(T value) {
   auto magnitude = static_cast<std::uint64_t>(value);
   if (std::cmp_less(value, 0)) magnitude = -magnitude;
-  return magnitude == 0 || (magnitude >> std::countr_zero(magnitude)) >> digits == 0;
+  return magnitude == 0 ||
+         (magnitude >> std::countr_zero(magnitude)) >> std::numeric_limits<double>::digits == 0;
 }
 
 template <std::integral T>
-void check_integers(const std::string& path, std::span<const T> values, Type type) {
-  const int digits =
-      type == Type::f64 ? std::numeric_limits<double>::digits : std::numeric_limits<float>::digits;
-  const auto inexact = std::ranges::find_if_not(values, [&](T value) { return fits(value, digits); });
+void check_integers(const std::string& path, std::span<const T> values) {
+  const auto inexact = std::ranges::find_if_not(values, fits_f64<T>);
   if (inexact != values.end()) {
-    refuse(
-        fmt::format("'{0}' holds the integer {1}, which {2} cannot hold exactly; add --type {2} to round it",
-                    path, *inexact, name_of(type)));
+    refuse(fmt::format("'{}' holds the integer {}, which f64 cannot hold exactly; add --type f64 to round it",
+                       path, *inexact));
   }
+}
+
+void check_fits_f64(const std::string& path, const io::HostArray& array) {
+  if (array.type() == Type::u64) check_integers(path, array.values<std::uint64_t>());
+  if (array.type() == Type::i64) check_integers(path, array.values<std::int64_t>());
 }
 
 }  // namespace
 
-void check_exact(const std::string& path, const io::HostArray& array, Type type) {
-  switch (array.type()) {
-    case Type::u32: return check_integers(path, array.values<std::uint32_t>(), type);
-    case Type::i32: return check_integers(path, array.values<std::int32_t>(), type);
-    case Type::u64: return check_integers(path, array.values<std::uint64_t>(), type);
-    case Type::i64: return check_integers(path, array.values<std::int64_t>(), type);
-    case Type::f64:
-    case Type::c64:
-      if (type == Type::f64) return;
-      refuse(fmt::format("'{}' holds {}, but this subcommand computes in f32; add --type f32 to round it",
-                         path, array.type() == Type::f64 ? "f64" : "complex f64"));
-    default: return;
+io::Contents read_input(const ComputeArguments& arguments, const std::string& path) {
+  std::error_code absent;
+  if (std::filesystem::equivalent(path, arguments.output, absent)) {
+    refuse(fmt::format("the output '{}' would replace the input '{}'; give it another name", arguments.output,
+                       path));
   }
+  io::Contents contents = io::read_file(path);
+  for (const std::string& remark : contents.notes) note(remark);
+  const Shape shape = contents.array.shape();
+  if (contents.format == io::Format::text && shape[1] == 1) contents.array.reshape({shape[0]});
+  return contents;
 }
 
 Type floating_type(Type type) {
@@ -55,7 +59,17 @@ Type floating_type(Type type) {
   return size_of(type) == 2 ? Type::f32 : Type::f64;
 }
 
-NamedArray read_array(const std::string& path) { return {path, io::read_file(path).array}; }
+NamedArray read_array(const ComputeArguments& arguments, const std::string& path) {
+  return {path, read_input(arguments, path).array};
+}
+
+Type arithmetic_type(const ComputeArguments& arguments, const std::string& path, const io::HostArray& array) {
+  if (!arguments.type.empty()) {
+    return parse_choice<Type>("--type", arguments.type, {{"f32", Type::f32}, {"f64", Type::f64}});
+  }
+  check_fits_f64(path, array);
+  return std::max(floating_type(array.type()), Type::f32);
+}
 
 Type common_floating_type(const ComputeArguments& arguments, const NamedArray& a, const NamedArray& b) {
   Type type = Type::f64;
@@ -64,9 +78,9 @@ Type common_floating_type(const ComputeArguments& arguments, const NamedArray& a
   } else if (!is_integer(a.array.type()) || !is_integer(b.array.type())) {
     type = std::max(floating_type(a.array.type()), floating_type(b.array.type()));
   }
-  if (arguments.type.empty() && type == Type::f64) {
-    check_exact(a.path, a.array, type);
-    check_exact(b.path, b.array, type);
+  if (arguments.type.empty()) {
+    check_fits_f64(a.path, a.array);
+    check_fits_f64(b.path, b.array);
   }
   if (!is_complex(a.array.type()) && !is_complex(b.array.type())) return type;
   if (size_of(type) == 2) {
@@ -74,6 +88,13 @@ Type common_floating_type(const ComputeArguments& arguments, const NamedArray& a
                        is_complex(a.array.type()) ? a.path : b.path, name_of(type)));
   }
   return floating_type(type) == Type::f32 ? Type::c32 : Type::c64;
+}
+
+int checked_axis(const std::string& path, const Shape& shape, int axis) {
+  if (axis < -shape.rank() || axis >= shape.rank()) {
+    refuse(fmt::format("'{}' has shape {}, so it has no axis {}", path, to_string(shape), axis));
+  }
+  return axis < 0 ? axis + shape.rank() : axis;
 }
 
 void check_arithmetic(const Device& device, Type type) {
@@ -91,7 +112,11 @@ Array converted(const Queue& queue, const Array& array, Type type) {
   return result;
 }
 
-Array upload(const Queue& queue, const io::HostArray& host, Type type) {
+Array upload(const Queue& queue, io::HostArray& host, Type type) {
+  if (queue.device().info().backend == Backend::cpu && !host.bytes().empty()) {
+    return converted(queue, {borrow_host_memory(queue.device(), host.bytes()), host.type(), host.shape()},
+                     type);
+  }
   const Array stored{queue.device(), host.type(), host.shape()};
   queue.upload(host.bytes(), stored);
   return converted(queue, stored, type);

@@ -9,8 +9,9 @@
 
 namespace troika::cli {
 
-/// Refuses values that `type`, which is f32 or f64, cannot hold exactly, as numbers or as their parts.
-void check_exact(const std::string& path, const io::HostArray& array, Type type);
+/// Reads one of a subcommand's inputs, and passes on its notes. A table of one column is a vector.
+/// Refuses an input that the output would replace.
+[[nodiscard]] io::Contents read_input(const ComputeArguments& arguments, const std::string& path);
 
 /// The narrowest floating type that NumPy deems to hold a type, or its parts.
 [[nodiscard]] Type floating_type(Type type);
@@ -21,12 +22,20 @@ struct NamedArray {
   io::HostArray array;
 };
 
-[[nodiscard]] NamedArray read_array(const std::string& path);
+[[nodiscard]] NamedArray read_array(const ComputeArguments& arguments, const std::string& path);
+
+/// f32 or f64: what --type names, or else the narrower that holds the array's values, or their parts,
+/// exactly.
+[[nodiscard]] Type arithmetic_type(const ComputeArguments& arguments, const std::string& path,
+                                   const io::HostArray& array);
 
 /// The floating type that two inputs are converted to: numpy.result_type, but f64 for two arrays of integers,
 /// unless --type is given. Complex input stays complex.
 [[nodiscard]] Type common_floating_type(const ComputeArguments& arguments, const NamedArray& a,
                                         const NamedArray& b);
+
+/// `axis` counted from the first. Refuses one that the file's array lacks.
+int checked_axis(const std::string& path, const Shape& shape, int axis);
 
 /// Refuses f64 and c64 on a device that lacks them.
 void check_arithmetic(const Device& device, Type type);
@@ -34,7 +43,8 @@ void check_arithmetic(const Device& device, Type type);
 /// `array` as `type`: itself, or a copy converted on its device.
 [[nodiscard]] Array converted(const Queue& queue, const Array& array, Type type);
 
-/// `host` on the queue's device, as `type`.
-[[nodiscard]] Array upload(const Queue& queue, const io::HostArray& host, Type type);
+/// `host` on the queue's device, as `type`. The CPU takes it where it lies, so it must outlive the queue, and
+/// writing to the result may change it.
+[[nodiscard]] Array upload(const Queue& queue, io::HostArray& host, Type type);
 
 }  // namespace troika::cli

@@ -7,6 +7,7 @@
 
 #include "cli/command_line.hpp"
 #include "cli/output.hpp"
+#include "io/atomic_file.hpp"
 #include "troika/error.hpp"
 
 namespace {
@@ -25,6 +26,7 @@ int main(int argc, char** argv) {
   using troika::ErrorCode;
   // A write past the limit on file sizes then fails like any other, and its partial file is removed.
   std::signal(SIGXFSZ, SIG_IGN);
+  troika::io::remove_unfinished_file_on_signals();
   try {
     const int status = troika::cli::run_command_line(argc, argv);
     troika::cli::finish_printing();

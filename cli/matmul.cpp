@@ -48,8 +48,8 @@ void note_unusable_tuning(const Device& device) {
 
 void run_matmul(const MatmulArguments& arguments) {
   const Precision precision = parse_precision(arguments.precision);
-  const NamedArray a = read_array(arguments.a);
-  const NamedArray b = read_array(arguments.b);
+  NamedArray a = read_array(arguments, arguments.a);
+  NamedArray b = read_array(arguments, arguments.b);
   const Type type = common_floating_type(arguments, a, b);
   const Type result = result_type(arguments, type);
   const Shape shape = matmul_shape(a.array.shape(), b.array.shape());

@@ -5,12 +5,17 @@
 #include <string_view>
 
 #include "cli/commands.hpp"
+#include "io/host_array.hpp"
 #include "troika/queue.hpp"
 
 namespace troika::cli {
 
+[[nodiscard]] bool writes_image(const ComputeArguments& arguments);
+
 /// Refuses, before any work is done, a result that could be neither written nor printed.
 void check_result(const ComputeArguments& arguments, Type type, const Shape& shape);
+
+[[nodiscard]] io::HostArray download(const Queue& queue, const Array& array);
 
 /// Writes `result` to the output file, bf16 as f32. Without one it is printed.
 void deliver(const ComputeArguments& arguments, const Queue& queue, const Array& result);

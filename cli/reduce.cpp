@@ -60,9 +60,7 @@ Shape result_shape(const NamedArray& x, const NamedArray& y, std::optional<int> 
     refuse(fmt::format("'{}' has shape {} and '{}' has {}, but a dot product needs equal shapes", x.path,
                        to_string(shape), y.path, to_string(y.array.shape())));
   }
-  if (axis && (*axis < -shape.rank() || *axis >= shape.rank())) {
-    refuse(fmt::format("'{}' has shape {}, so it has no axis {}", x.path, to_string(shape), *axis));
-  }
+  if (axis) checked_axis(x.path, shape, *axis);
   return reduce_shape(shape, axis);
 }
 
@@ -70,9 +68,9 @@ Shape result_shape(const NamedArray& x, const NamedArray& y, std::optional<int> 
 
 void run_reduce(const ReduceArguments& arguments) {
   const ReduceOptions options = parse_options(arguments);
-  const NamedArray x = read_array(arguments.input);
+  NamedArray x = read_array(arguments, arguments.input);
   std::optional<NamedArray> y;
-  if (!arguments.other.empty()) y = read_array(arguments.other);
+  if (!arguments.other.empty()) y = read_array(arguments, arguments.other);
   const Type type = common_type(arguments, x, y ? *y : x);
   const Type result = result_type(type, options.op);
   const Shape shape = result_shape(x, y ? *y : x, options.axis);

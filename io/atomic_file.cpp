@@ -4,7 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
+#include <climits>
+#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <utility>
@@ -40,7 +44,30 @@ fs::file_status status_of(const fs::path& path) {
   return fs::status(path, ignored);
 }
 
+/// For the signal handler, which may run on any thread at any time, so the name is never freed.
+std::array<char, PATH_MAX> unfinished_name;
+std::atomic<bool> is_unfinished;
+
+void set_unfinished(const std::string& name) {
+  is_unfinished = false;
+  if (name.empty() || name.size() >= unfinished_name.size()) return;
+  unfinished_name[name.copy(unfinished_name.data(), name.size())] = '\0';
+  is_unfinished = true;
+}
+
+void remove_and_end(int signal) {
+  if (is_unfinished) ::unlink(unfinished_name.data());
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
 }  // namespace
+
+void remove_unfinished_file_on_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+    if (std::signal(signal, remove_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
 
 void check_writable(const std::string& path) {
   const fs::file_status old = status_of(path);
@@ -69,6 +96,7 @@ AtomicFile::AtomicFile(std::string path) : path_{std::move(path)}, target_{follo
   // Unlike mkstemp, an exclusive fopen leaves a new file's permissions to the umask.
   for (int attempt = 0; !stream_; ++attempt) {
     temporary_ = folder_of(target_) / fmt::format(".troika-{}-{}.part", ::getpid(), attempt);
+    set_unfinished(temporary_);
     stream_.reset(std::fopen(temporary_.c_str(), "wbxe"));
     require(stream_ != nullptr || errno == EEXIST);
   }
@@ -78,6 +106,7 @@ AtomicFile::AtomicFile(std::string path) : path_{std::move(path)}, target_{follo
 
 AtomicFile::~AtomicFile() {
   if (!temporary_.empty()) ::unlink(temporary_.c_str());
+  set_unfinished("");
 }
 
 void AtomicFile::write(std::span<const std::byte> bytes) {

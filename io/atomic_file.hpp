@@ -13,6 +13,10 @@ namespace troika::io {
 /// A missing folder, or a path that is a folder, is invalid_argument; anything else is driver_failed.
 void check_writable(const std::string& path);
 
+/// Makes SIGINT, SIGTERM, SIGHUP and SIGQUIT remove the unfinished part of the latest AtomicFile before they
+/// end the process. A signal that is being ignored stays so.
+void remove_unfinished_file_on_signals();
+
 /// A file that appears whole or not at all: it is written beside its target, and commit() renames it.
 /// An old file's permissions and the symbolic links to it are kept. A device or a pipe is written directly.
 class AtomicFile {

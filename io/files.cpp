@@ -3,33 +3,46 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "io/formats.hpp"
+#include "io/number_text.hpp"
 
 namespace troika::io {
 namespace {
 
-/// In lower case, with its dot; empty if there is none.
-std::string extension_of(const std::string& path) {
-  const std::size_t dot = path.find_last_of("./");
-  std::string extension = dot != std::string::npos && path[dot] == '.' ? path.substr(dot) : "";
-  for (char& letter : extension) {
+struct Extension {
+  std::string_view text;
+  Format format;
+  char separator = ' ';
+};
+
+constexpr auto extensions = std::to_array<Extension>({{".npy", Format::npy},
+                                                      {".csv", Format::text, ','},
+                                                      {".tsv", Format::text, '\t'},
+                                                      {".txt", Format::text},
+                                                      {".png", Format::png},
+                                                      {".jpg", Format::jpeg},
+                                                      {".jpeg", Format::jpeg},
+                                                      {".pgm", Format::pnm},
+                                                      {".ppm", Format::pnm},
+                                                      {".pnm", Format::pnm},
+                                                      {".wav", Format::wav}});
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
-  return extension;
+  return text;
 }
 
-/// What a file that we cannot read seems to be, going by its name.
-std::string_view guess_at(const std::string& path) {
-  const std::string extension = extension_of(path);
-  const auto is_one_of = [&](auto... extensions) { return ((extension == extensions) || ...); };
-  if (is_one_of(".csv", ".tsv", ".txt", ".dat")) return "text tables are read only as a filter's weights";
-  if (is_one_of(".wav")) return "WAV is not supported";
-  if (is_one_of(".pnm", ".pbm", ".pgm", ".ppm")) return "PNM is not supported";
-  if (is_one_of(".mtx")) return "Matrix Market is not supported";
-  if (is_one_of(".npz")) return "it is an archive of arrays";
-  return "its contents are in no known format";
+/// Null if it is none of ours.
+const Extension* extension_of(const std::string& path) {
+  const std::string name = lower_case(path);
+  const auto* found =
+      std::ranges::find_if(extensions, [&](const Extension& known) { return name.ends_with(known.text); });
+  return found != extensions.end() ? found : nullptr;
 }
 
 [[noreturn]] void cannot_hold(const std::string& path, std::string_view cause) {
@@ -50,55 +63,79 @@ void check_image(const std::string& path, Format format, Type type, const Shape&
     cannot_hold(path,
                 fmt::format("this format holds at most {} pixels a side; write .npy instead", max_side));
   }
-  if (format != Format::jpeg) return;
-  if (type == Type::u16) cannot_hold(path, "JPEG holds 8 bits, not 16; write .png instead");
-  if (has_alpha(shape)) cannot_hold(path, "JPEG holds no alpha channel; write .png instead");
+  if (format == Format::jpeg && type == Type::u16) {
+    cannot_hold(path, "JPEG holds 8 bits, not 16; write .png instead");
+  }
+  if (format != Format::png && has_alpha(shape)) {
+    cannot_hold(path, "this format holds no alpha channel; write .png instead");
+  }
+  const std::string_view extension = extension_of(path)->text;
+  if (extension == (channels_of(shape) == 1 ? ".ppm" : ".pgm")) {
+    cannot_hold(path, "a .pgm file is grey and a .ppm file is in colour; write .pnm, which may be either");
+  }
 }
 
-/// Nothing if the file starts with no known signature.
-std::optional<Contents> read_by_signature(InputFile& file) {
-  const std::string head = file.head(npy_signature.size());
-  if (head.starts_with(npy_signature)) return Contents{read_npy(file), Format::npy};
-  if (head.starts_with(png_signature)) return Contents{read_png(file), Format::png};
-  if (head.starts_with(jpeg_signature)) return Contents{read_jpeg(file), Format::jpeg};
+Contents read_contents(InputFile& file, const Extension* extension) {
+  const std::string head = file.peek(0, 16);
   if (head.empty()) file.refuse("the file is empty");
-  return {};
+  if (head.starts_with(npy_signature)) return {read_npy(file), Format::npy};
+  if (head.starts_with(png_signature)) return {read_png(file), Format::png};
+  if (head.starts_with(jpeg_signature)) return {read_jpeg(file), Format::jpeg};
+  if (is_wav(file)) {
+    Sound sound = read_wav(file);
+    return {std::move(sound.samples), Format::wav, sound.rate};
+  }
+  if (head.starts_with("PK\3\4")) file.refuse_format("it is an archive, as .npz files and workbooks are");
+  // Its line of sizes would pass for a row.
+  if (lower_case(head).find("%matrixmarket") != std::string::npos) {
+    file.refuse_format("Matrix Market is not supported");
+  }
+  // A table may have a column named P1, and an error page may have been saved under the name of an image.
+  const bool is_named_text = extension != nullptr && extension->format == Format::text;
+  if (!is_named_text && is_pnm(file)) return {read_pnm(file), Format::pnm};
+  if (!is_named_text && extension != nullptr) file.refuse_format("its contents are in no known format");
+  return {read_table(file), Format::text};
 }
 
 }  // namespace
 
 Contents read_file(const std::string& path) {
   InputFile file{path};
-  if (std::optional<Contents> contents = read_by_signature(file)) return std::move(*contents);
-  file.refuse(fmt::format("{}; give a .npy, PNG or JPEG file", guess_at(path)), ErrorCode::unsupported);
-}
-
-HostArray read_matrix(const std::string& path) {
-  InputFile file{path};
-  if (std::optional<Contents> contents = read_by_signature(file)) return std::move(contents->array);
-  return read_table(file);
+  Contents contents = read_contents(file, extension_of(path));
+  contents.notes = file.notes();
+  return contents;
 }
 
 Format output_format(const std::string& path) {
-  const std::string extension = extension_of(path);
-  if (extension == ".npy") return Format::npy;
-  if (extension == ".png") return Format::png;
-  if (extension == ".jpg" || extension == ".jpeg") return Format::jpeg;
-  cannot_hold(path, "the name must end in .npy, .png, .jpg or .jpeg");
+  const Extension* extension = extension_of(path);
+  if (extension == nullptr || extension->format == Format::wav) {
+    cannot_hold(path, "the name must end in .npy, .csv, .tsv, .txt, .png, .jpg, .jpeg, .pgm, .ppm or .pnm");
+  }
+  return extension->format;
 }
 
 void check_output(const std::string& path, Type type, const Shape& shape) {
-  if (const Format format = output_format(path); is_image(format)) check_image(path, format, type, shape);
+  const Format format = output_format(path);
+  if (is_image(format)) check_image(path, format, type, shape);
+  if (format == Format::text && shape.rank() > 2) {
+    cannot_hold(path, fmt::format("a table has rows and columns, not shape {}; write .npy instead",
+                                  to_string(shape)));
+  }
   check_writable(path);
 }
 
 void write_file(const std::string& path, const HostArray& array) {
   check_output(path, array.type(), array.shape());
+  const Extension& extension = *extension_of(path);
   AtomicFile file{path};
-  switch (output_format(path)) {
-    case Format::npy: write_npy(file, array); break;
+  switch (extension.format) {
     case Format::png: write_png(file, array); break;
     case Format::jpeg: write_jpeg(file, array); break;
+    case Format::pnm: write_pnm(file, array); break;
+    case Format::text:
+      format_table(array, extension.separator, [&](std::string_view text) { file.write(text); });
+      break;
+    default: write_npy(file, array);
   }
   file.commit();
 }

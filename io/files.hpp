@@ -3,26 +3,27 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "io/host_array.hpp"
 
 namespace troika::io {
 
-enum class Format { npy, png, jpeg };
+enum class Format { npy, text, png, jpeg, pnm, wav };
 
-[[nodiscard]] constexpr bool is_image(Format format) noexcept { return format != Format::npy; }
+[[nodiscard]] constexpr bool is_image(Format format) noexcept {
+  return format == Format::png || format == Format::jpeg || format == Format::pnm;
+}
 
 struct Contents {
   HostArray array;
   Format format;
+  double sample_rate = 0;            ///< Of a WAV, in Hz.
+  std::vector<std::string> notes{};  ///< For the user: what was skipped, or could have been meant otherwise.
 };
 
-/// Reads a file. Its first bytes tell the format, whatever its name.
+/// Reads a file. Its first bytes tell the format, and one in no other is a text table of (rows, columns).
 [[nodiscard]] Contents read_file(const std::string& path);
-
-/// Reads a file as read_file does, but takes one in no other format for a text table of finite numbers. That
-/// gives f64 of (rows, columns).
-[[nodiscard]] HostArray read_matrix(const std::string& path);
 
 /// The format that the extension of `path` names, in either case.
 [[nodiscard]] Format output_format(const std::string& path);

@@ -30,6 +30,17 @@ class HostArray {
     assert(type_of<T> == type_);
     return {reinterpret_cast<const T*>(bytes_.get()), size_bytes_ / sizeof(T)};
   }
+  template <Element T>
+  [[nodiscard]] std::span<T> values() noexcept {
+    assert(type_of<T> == type_);
+    return {reinterpret_cast<T*>(bytes_.get()), size_bytes_ / sizeof(T)};
+  }
+
+  /// The same elements under a shape of the same size.
+  void reshape(const Shape& shape) noexcept {
+    assert(shape.size() == shape_.size());
+    shape_ = shape;
+  }
 
  private:
   Type type_;

@@ -97,7 +97,8 @@ HostArray read_jpeg(InputFile& file) {
   });
   check_header(jpeg, file);
   const int orientation = orientation_of(jpeg);
-  HostArray image{Type::u8, image_shape(jpeg.image_height, jpeg.image_width, jpeg.num_components)};
+  HostArray image =
+      file.allocate(Type::u8, image_shape(jpeg.image_height, jpeg.image_width, jpeg.num_components));
   run([&] {
     jpeg_start_decompress(&jpeg);
     while (jpeg.output_scanline < jpeg.output_height) {

@@ -77,8 +77,8 @@ HostArray read_png(InputFile& file) {
     passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
   });
-  HostArray image{png_get_bit_depth(png, info) == 16 ? Type::u16 : Type::u8,
-                  image_shape(rows, columns, png_get_channels(png, info))};
+  HostArray image = file.allocate(png_get_bit_depth(png, info) == 16 ? Type::u16 : Type::u8,
+                                  image_shape(rows, columns, png_get_channels(png, info)));
   run([&] {
     auto* pixels = reinterpret_cast<png_bytep>(image.bytes().data());
     const std::size_t row_bytes = image.bytes().size() / rows;

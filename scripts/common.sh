@@ -7,7 +7,7 @@ build=$root/build
 
 # PoCL is here so that the OpenCL backend has a device on any machine.
 build_packages=(g++ cmake ninja-build pkgconf libtbb-dev libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev
-  libpng-dev libjpeg-dev libexif-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd)
+  libpng-dev libjpeg-dev libexif-dev libsndfile1-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd)
 test_packages=(libgtest-dev libgmock-dev git dpkg-dev file)
 
 # NVIDIA's installers leave the toolkit off PATH.

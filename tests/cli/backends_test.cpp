@@ -20,11 +20,12 @@ class CommandOnDevice : public DeviceTest {
   Folder folder;
 };
 
-TEST_P(CommandOnDevice, MatmulMayWriteOverItsInput) {
+TEST_P(CommandOnDevice, MatmulReplacesAnOldOutput) {
   put_floats(folder, "a.npy", {2, 2}, {1, 2, 3, 4});
-  ASSERT_TRUE(prints(run("matmul a.npy a.npy -o a.npy"), ""));
-  EXPECT_TRUE(same(read("a.npy"), array_of<float>({2, 2}, {7, 10, 15, 22})));
-  EXPECT_EQ(folder.names(), "a.npy");
+  folder.put("c.npy", "old");
+  ASSERT_TRUE(prints(run("matmul a.npy a.npy -o c.npy"), ""));
+  EXPECT_TRUE(same(read("c.npy"), array_of<float>({2, 2}, {7, 10, 15, 22})));
+  EXPECT_EQ(folder.names(), "a.npy c.npy");
 }
 
 TEST_P(CommandOnDevice, ReduceRoundsF64WhenAsked) {

@@ -87,6 +87,17 @@ TEST_F(CommandResult, DotWidensItsInputsToOneType) {
   EXPECT_TRUE(prints(run("reduce x.npy x.npy --op dot --axis 0"), "10\n20\n"));
 }
 
+TEST_F(CommandResult, EverySubcommandTakesTablesAndSounds) {
+  folder.put("a.CSV", "x;y\r\n1,5;2\r\n3;4\r\n");
+  folder.put("v.txt", "1\n10\n");
+  folder.put("a.wav", wav_file({.channels = 2}, bytes_of<std::int16_t>({16384, -32768, 8192, 0})));
+  const Outcome product = run("matmul a.CSV v.txt -o y.npy");
+  EXPECT_EQ(product.err, "troika: in 'a.CSV', line 1 is taken for a heading, with 2 row(s) of 2 below it\n");
+  EXPECT_TRUE(same(read("y.npy"), array_of<double>({2}, {21.5, 43})));
+  EXPECT_TRUE(prints(run("reduce a.wav --op sum --axis 0"), "0.75\n-1\n"));
+  EXPECT_TRUE(prints(run("convolve a.wav --filter v.txt --border constant"), "5.25 -10\n2.5 0\n"));
+}
+
 TEST_F(CommandResult, EmptyArraysWork) {
   put_floats(folder, "a.npy", {2, 0}, {});
   put_floats(folder, "b.npy", {0, 3}, {});
@@ -97,16 +108,16 @@ TEST_F(CommandResult, EmptyArraysWork) {
 }
 
 TEST_F(CommandResult, PrecisionIsLoweredOnlyWhenAsked) {
-  folder.put("f64.npy", npy_file("<f8", {1}, bytes_of<double>({1})));
-  folder.put("c64.npy", npy_file("<c16", {1}, bytes_of<double>({1, -2})));
+  folder.put("f64.npy", npy_file("<f8", {1}, bytes_of<double>({1.000000001})));
+  folder.put("c64.npy", npy_file("<c16", {1}, bytes_of<double>({1, -2.000000001})));
   folder.put("odd.npy", npy_file("<i4", {2}, bytes_of<std::int32_t>({0, -16777217})));
-  folder.put("even.npy", npy_file("<i8", {3, 1}, bytes_of<std::int64_t>({INT64_MIN, -16777215, 16777218})));
-  EXPECT_TRUE(fails(run("fft f64.npy"), 2, "--type f32"));
-  EXPECT_TRUE(fails(run("fft f64.npy --type f64"), 2, "--type f64 is not supported"));
-  EXPECT_TRUE(fails(run("fft c64.npy"), 2, "--type f32"));
+  folder.put("wide.npy", npy_file("<i8", {2}, bytes_of<std::int64_t>({INT64_MIN, 9007199254740993})));
+  EXPECT_TRUE(prints(run("fft f64.npy"), "1.000000001+0j\n"));
+  EXPECT_TRUE(prints(run("fft f64.npy --type f32"), "1+0j\n"));
+  EXPECT_TRUE(prints(run("fft c64.npy"), "1-2.000000001j\n"));
   EXPECT_TRUE(prints(run("fft c64.npy --type f32"), "1-2j\n"));
-  EXPECT_TRUE(fails(run("fft odd.npy"), 2, "-16777217"));
-  EXPECT_TRUE(prints(run("fft even.npy --axes 1"), "-9.223372e+18+0j\n-16777215+0j\n16777218+0j\n"));
+  EXPECT_TRUE(prints(run("fft odd.npy"), "-16777217+0j\n16777217+0j\n"));
+  EXPECT_TRUE(fails(run("fft wide.npy"), 2, "9007199254740993"));
   EXPECT_TRUE(prints(run("reduce odd.npy --op min"), "-16777217\n"));
   EXPECT_TRUE(prints(run("reduce odd.npy --op min --type f32"), "-16777216\n"));
 }
@@ -195,6 +206,11 @@ TEST_F(CommandResult, ADecimalCommaLocaleChangesNothing) {
   EXPECT_TRUE(
       prints(run("convolve x.npy --filter w.npy --border constant --border-value 0.25", "LC_ALL=de_DE.UTF-8"),
              "1000.75\n"));
+  folder.put("x.csv", "0.5\n1.5\n");
+  EXPECT_TRUE(prints(run("fft x.csv", "LC_ALL=de_DE.UTF-8"), "2+0j\n-1+0j\n"));
+  ASSERT_TRUE(prints(run("fft x.csv --inverse -o y.csv", "LC_ALL=de_DE.UTF-8"), ""));
+  EXPECT_EQ(folder.get("y.csv"), "1+0j\n-0.5+0j\n");
+  EXPECT_TRUE(prints(run("fft x.csv --rate 2000.5", "LC_ALL=de_DE.UTF-8"), "1000 Hz  amplitude 0.5\n"));
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 // Help, the list of devices, and each kind of failure with its exit status.
+#include <unistd.h>
+
 #include "tests/cli/command.hpp"
 #include "troika/device_info.hpp"
 #include "troika/version.hpp"
@@ -91,23 +93,58 @@ TEST_F(CommandUsage, BadFiltersAreStatusTwo) {
 TEST_F(CommandUsage, BadInputIsStatusTwo) {
   folder.put("c.npy", npy_file("<c8", {1}, bytes_of<float>({1, 2})));
   folder.put("cut.png", folder.get("a.png").substr(0, 999));
-  folder.put("table.csv", "1,2\n");
+  folder.put("table.csv", "1,2\n3,x\n");
   EXPECT_TRUE(is_refused("matmul a.npy a.npy -o c.npy", "(2, 3) and (2, 3)"));
   EXPECT_TRUE(is_refused("fft 'no\nsuch.npy'", "such.npy': No such file"));
   EXPECT_TRUE(is_refused("fft cut.png -o b.npy", "cut short"));
-  EXPECT_TRUE(is_refused("fft table.csv", "text tables"));
+  EXPECT_TRUE(is_refused("fft table.csv", "line 2 has 'x'"));
   EXPECT_TRUE(is_refused("reduce c.npy --op max", "complex"));
   EXPECT_TRUE(is_refused("convolve c.npy --filter sharpen", "complex"));
   EXPECT_TRUE(is_refused("convolve v.npy --filter sharpen", "shape (4,)"));
-  EXPECT_TRUE(is_refused("fft a.npy -b cpu -o b.npy", "powers of two"));
-  EXPECT_TRUE(is_refused("fft v.npy -b cpu --axes 1", "no axis 1"));
 }
 
 TEST_F(CommandUsage, BadOutputIsStatusTwo) {
-  EXPECT_TRUE(is_refused("fft v.npy -o b.txt", "must end in"));
+  EXPECT_TRUE(is_refused("fft v.npy -o b.bin", "must end in"));
   EXPECT_TRUE(is_refused("fft v.npy -o absent/b.npy", "no folder 'absent'"));
   EXPECT_TRUE(is_refused("convolve a.npy --filter sharpen -o b.png", "write .npy"));
   EXPECT_TRUE(is_refused("convolve a.png --filter sharpen", "-o"));
+}
+
+TEST_F(CommandUsage, AnOutputThatNamesAnInputIsRefused) {
+  const std::string old = folder.get("a.npy");
+  ASSERT_EQ(::symlink("a.npy", folder.path("link.npy").c_str()), 0);
+  for (const char* arguments :
+       {"matmul v.npy a.npy -o a.npy", "reduce a.npy --op sum -o ./a.npy", "fft a.npy -o link.npy",
+        "convolve a.png --filter a.npy -o a.npy", "fft a.png -o a.png"}) {
+    EXPECT_TRUE(is_refused(arguments, "would replace the input")) << arguments;
+  }
+  EXPECT_EQ(folder.get("a.npy"), old);
+}
+
+TEST_F(CommandUsage, BadTransformsAreStatusTwo) {
+  folder.put("c.npy", npy_file("<c8", {2}, bytes_of<float>({1, 2, 3, 4})));
+  folder.put("a.wav", wav_file({}, "1234"));
+  folder.put("empty.wav", wav_file({}, ""));
+  put_floats(folder, "scalar.npy", {}, {1});
+  put_floats(folder, "stack.npy", {1, 1, 2}, {1, 2});
+  for (const auto& [arguments, words] : {std::pair{"v.npy --axes 1", "no axis 1"},
+                                         {"a.npy --axes 1,-1", "axis 1 twice"},
+                                         {"scalar.npy", "a single value"},
+                                         {"empty.wav", "no samples"},
+                                         {"v.npy --norm none", "backward, ortho, forward"},
+                                         {"c.npy --real", "leave out --real"},
+                                         {"c.npy --inverse --length 3", "needs --inverse --real"},
+                                         {"c.npy --inverse --real --length 4", "2 or 3 point(s)"},
+                                         {"v.npy --rate 0", "above 0"},
+                                         {"v.npy --rate nan", "above 0"},
+                                         {"v.npy --rate 8000 -o b.npy", "neither -o nor --inverse"},
+                                         {"a.npy --rate 8000 --axes 0,1", "one axis"},
+                                         {"v.npy -o b.png", "not shape (4,)"},
+                                         {"a.wav -o b.png", "a sound's spectrum"},
+                                         {"stack.npy -o b.png", "--axes 0,1"},
+                                         {"a.png --inverse -o b.png", "--inverse gives a signal"}}) {
+    EXPECT_TRUE(is_refused(std::string{"fft "} + arguments, words)) << arguments;
+  }
 }
 
 TEST_F(CommandUsage, TheOptionOverridesTheEnvironmentAndAnAbsentDeviceIsStatusOne) {
@@ -127,7 +164,9 @@ TEST_F(CommandUsage, RunningOutOfMemoryIsStatusOne) {
 
 TEST_F(CommandUsage, AFailedWriteIsStatusOneAndHarmsNoFile) {
   EXPECT_TRUE(fails(run("reduce v.npy --op sum -b cpu 1<v.npy"), 1, "standard output"));
-  for (const std::string name : {"old.npy", "old.png", "old.jpg"}) {
+  ASSERT_EQ(::symlink("/dev/full", folder.path("full.csv").c_str()), 0);
+  EXPECT_TRUE(fails(run("reduce v.npy --op sum -b cpu -o full.csv"), 1, "No space left"));
+  for (const std::string name : {"old.npy", "old.png", "old.jpg", "old.ppm"}) {
     folder.put(name, "old");
     const std::string names = folder.names();
     EXPECT_TRUE(fails(run("convolve a.png --filter sharpen -b cpu -o " + name, "ulimit -f 1;"), 1,

@@ -1,6 +1,10 @@
 #include <fcntl.h>
+#include <sys/fsuid.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+#include <csignal>
 
 #include "io/atomic_file.hpp"
 #include "tests/io/fixtures.hpp"
@@ -28,14 +32,21 @@ TEST(Files, WhatCannotBeReadIsRefusedWithItsCause) {
   EXPECT_TRUE(refuses("empty", [] { return read_bytes(""); }));
   ASSERT_EQ(::mkfifo(folder.path("pipe").c_str(), 0600), 0);
   EXPECT_TRUE(refuses("a pipe", [&] { return io::read_file(folder.path("pipe")); }));
-  const auto is_unsupported = [&](const std::string& name, std::string_view words) {
-    return throws(ErrorCode::unsupported, words, [&] { return io::read_file(folder.put(name, "1,2\n")); });
+  const auto is_unsupported = [&](const std::string& name, std::string_view bytes, std::string_view words) {
+    return throws(ErrorCode::unsupported, words, [&] { return io::read_file(folder.put(name, bytes)); });
   };
-  EXPECT_TRUE(is_unsupported("a.CSV", "text tables"));
-  EXPECT_TRUE(is_unsupported("a.wav", "WAV"));
-  EXPECT_TRUE(is_unsupported("a.pgm", "PNM"));
-  EXPECT_TRUE(is_unsupported("a.mtx", "Matrix Market"));
-  EXPECT_TRUE(is_unsupported("a.npy", "no known format"));
+  EXPECT_TRUE(is_unsupported("a.txt", "%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 5\n",
+                             "Matrix Market"));
+  EXPECT_TRUE(is_unsupported("a.npz", "PK\3\4", "archive"));
+  EXPECT_TRUE(is_unsupported("a.WAV", "Not found\n404\n", "no known format"));
+  EXPECT_TRUE(is_unsupported("a", std::string(9000, '1') + '\0', "no known format"));
+}
+
+TEST(Files, ContentsBeyondTheMemoryAreRefusedBeforeAllocating) {
+  const Folder folder;
+  const std::string path = folder.put("sparse.npy", npy_file("<f8", {1LL << 40}, ""));
+  if (::truncate(path.c_str(), (8LL << 40) + 128) != 0) GTEST_SKIP() << "no sparse file of 8 TiB can be made";
+  EXPECT_TRUE(throws(ErrorCode::out_of_memory, "need 8388608 MiB", [&] { return io::read_file(path); }));
 }
 
 TEST(Files, WhatCannotBeWrittenIsRefusedWithItsCause) {
@@ -44,7 +55,10 @@ TEST(Files, WhatCannotBeWrittenIsRefusedWithItsCause) {
                               std::string_view words) {
     return refuses(words, [&] { io::write_file(folder.path(name), random_array(type, shape)); });
   };
-  EXPECT_TRUE(is_refused("a.csv", Type::f32, {2}, "must end in .npy"));
+  EXPECT_TRUE(is_refused("a.wav", Type::f32, {2}, "must end in .npy"));
+  EXPECT_TRUE(is_refused("a.csv", Type::f32, {2, 2, 2}, "rows and columns"));
+  EXPECT_TRUE(is_refused("a.pnm", Type::u8, {2, 2, 2}, "no alpha"));
+  EXPECT_TRUE(is_refused("a.pgm", Type::u8, {2, 2, 3}, "is grey"));
   EXPECT_TRUE(is_refused("npy", Type::f32, {2}, "must end in .npy"));
   EXPECT_TRUE(is_refused("absent/a.npy", Type::f32, {2}, "no folder"));
   EXPECT_TRUE(is_refused("a.png", Type::f32, {2, 2}, "not f32"));
@@ -68,6 +82,42 @@ TEST(AtomicFile, ChangesNothingUntilItIsCommitted) {
     replace(path, "new");
   }
   EXPECT_EQ(folder.get("a"), "new");
+  EXPECT_EQ(folder.names(), "a");
+}
+
+TEST(AtomicFile, LeavesNothingWhenASignalEndsTheProcess) {
+  const Folder folder;
+  const std::string path = folder.put("a", "old");
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    const pid_t child = ::fork();
+    if (child == 0) {
+      std::signal(signal, SIG_DFL);
+      io::remove_unfinished_file_on_signals();
+      io::AtomicFile file{path};
+      file.write("new");
+      std::raise(signal);
+      ::_exit(0);
+    }
+    int status = 0;
+    ASSERT_EQ(::waitpid(child, &status, 0), child);
+    EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == signal) << status;
+    EXPECT_EQ(folder.get("a"), "old");
+    EXPECT_EQ(folder.names(), "a");
+  }
+}
+
+TEST(AtomicFile, RefusesAFolderThatItMayNotWrite) {
+  const Folder folder;
+  const std::string path = folder.put("a", "old");
+  ASSERT_EQ(::chmod(path.c_str(), 0666), 0);
+  ASSERT_EQ(::chmod(folder.path("").c_str(), 0555), 0);
+  // Root may write anywhere, so this thread's files are opened as another user. Anyone else stays as they
+  // are.
+  const int user = ::setfsuid(65534);
+  EXPECT_TRUE(throws(ErrorCode::driver_failed, "Permission denied", [&] { replace(path, "new"); }));
+  ::setfsuid(user);
+  ASSERT_EQ(::chmod(folder.path("").c_str(), 0700), 0);
+  EXPECT_EQ(folder.get("a"), "old");
   EXPECT_EQ(folder.names(), "a");
 }
 

@@ -58,6 +58,21 @@ std::string npy_file(std::string_view descr, const Shape& shape, std::string_vie
                   data);
 }
 
+std::string wav_file(const WavFormat& format, std::string_view data, std::optional<std::uint32_t> stated) {
+  const auto field = [&](std::uint64_t value, int width) {
+    std::string bytes;
+    for (int i = 0; i < width; ++i) bytes += static_cast<char>(value >> (8 * i));
+    if (format.is_big_endian) std::ranges::reverse(bytes);
+    return bytes;
+  };
+  const std::uint64_t size = stated.value_or(data.size());
+  const int frame = format.channels * ((format.bits + 7) / 8);
+  return (format.is_big_endian ? "RIFX" : "RIFF") + field(std::min<std::uint64_t>(size + 36, UINT32_MAX), 4) +
+         "WAVEfmt " + field(16, 4) + field(format.tag, 2) + field(format.channels, 2) +
+         field(format.rate, 4) + field(format.rate * frame, 4) + field(frame, 2) + field(format.bits, 2) +
+         "data" + field(size, 4) + std::string{data};
+}
+
 io::HostArray random_array(Type type, const Shape& shape) {
   io::HostArray array{type, shape};
   std::ranges::transform(reference::random_floats(std::ssize(array.bytes()), 1, 0, 256),

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cstring>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,18 @@ std::string data_folder();
 /// A .npy file with this header, which is not padded, and these bytes after it.
 std::string npy_file(std::string_view header, std::string_view data, int version = 1);
 std::string npy_file(std::string_view descr, const Shape& shape, std::string_view data);
+
+struct WavFormat {
+  int tag = 1;
+  int channels = 1;
+  int bits = 16;
+  int rate = 8000;
+  bool is_big_endian = false;
+};
+
+/// A WAV file with these bytes after its header, which says that there are `stated`, or else the truth.
+std::string wav_file(const WavFormat& format, std::string_view data,
+                     std::optional<std::uint32_t> stated = {});
 
 template <typename T>
 std::string bytes_of(const std::vector<T>& values) {

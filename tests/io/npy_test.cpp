@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "tests/io/fixtures.hpp"
 #include "tests/support/errors.hpp"
@@ -65,6 +66,29 @@ TEST(Npy, ReadsFortranOrder) {
     const std::string header = "{'descr': '<" + code + "', 'fortran_order': True, 'shape': (3, 5, 70)}";
     EXPECT_TRUE(same(read_bytes(npy_file(header, by_columns)), expected)) << code;
   }
+}
+
+TEST(Npy, ReadsFortranOrderAcrossTiles) {
+  for (const Shape& shape : {Shape{41, 51, 70}, Shape{2, 1, 70001}, Shape{5000, 1, 2}}) {
+    std::vector<std::int32_t> places;
+    for (std::int64_t k = 0; k < shape[2]; ++k) {
+      for (std::int64_t j = 0; j < shape[1]; ++j) {
+        for (std::int64_t i = 0; i < shape[0]; ++i) {
+          places.push_back(static_cast<std::int32_t>((i * shape[1] + j) * shape[2] + k));
+        }
+      }
+    }
+    const std::string header = "{'descr': '<i4', 'fortran_order': True, 'shape': " + to_string(shape) + "}";
+    const io::HostArray array = read_bytes(npy_file(header, bytes_of(places)));
+    std::iota(places.begin(), places.end(), 0);
+    EXPECT_TRUE(same(array, array_of(shape, places)));
+  }
+}
+
+TEST(Npy, SaysThatASecondArrayIsIgnored) {
+  const std::string file = npy_file(plain_header, bytes_of(one_to_six));
+  EXPECT_EQ(io::read_file(Folder{}.put("one", file)).notes.size(), 0U);
+  EXPECT_EQ(io::read_file(Folder{}.put("two", file + file)).notes.size(), 1U);
 }
 
 TEST(Npy, WritesTheBytesThatNumpyDoes) {

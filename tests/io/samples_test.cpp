@@ -1,5 +1,6 @@
-// The public sample files, against what other decoders make of them: NumPy for .npy, Pillow for the
-// photographs, and for PngSuite, whose 16-bit colour Pillow narrows, a decoder written from the PNG standard.
+// The public sample files, against what other decoders make of them: NumPy for .npy, SciPy for WAV (but
+// Python's audioop for mu-law), Pillow for the photographs, and for PngSuite, whose 16-bit colour Pillow
+// narrows, a decoder written from the PNG standard.
 #include <zlib.h>
 
 #include <array>
@@ -83,6 +84,20 @@ std::vector<Sample> samples() {
       {"png/tm3n3p02.png", Type::u8, {32, 32, 4}, 0xe7daa7f5},
       {"png/tp1n3p08.png", Type::u8, {32, 32, 4}, 0x9d56cd67},
       {"png/z00n2c08.png", Type::u8, {32, 32, 3}, 0xf8f7d651},
+      {"wav/7_jackson_32.wav", Type::f32, {4301, 1}, 0xbf8e2767},
+      {"wav/test-1234Hz-le-1ch-10S-20bit-extra.wav", Type::f32, {10, 1}, 0x83b685f4},
+      {"wav/test-44100Hz-2ch-32bit-float-be.wav", Type::f32, {441, 2}, 0x522be5d2},
+      {"wav/test-44100Hz-2ch-32bit-float-le.wav", Type::f32, {441, 2}, 0x9a1b0c89},
+      {"wav/test-44100Hz-be-1ch-4bytes.wav", Type::f64, {4410, 1}, 0x8dea9ddc},
+      {"wav/test-44100Hz-le-1ch-4bytes-rf64.wav", Type::f64, {4410, 1}, 0x8dea9ddc},
+      {"wav/test-44100Hz-le-1ch-4bytes.wav", Type::f64, {4410, 1}, 0x8dea9ddc},
+      {"wav/test-48000Hz-2ch-64bit-float-le-wavex.wav", Type::f64, {480, 2}, 0x4ad3c55a},
+      {"wav/test-8000Hz-le-1ch-1byte-ulaw.wav", Type::f32, {9, 1}, 0xd665d109},
+      {"wav/test-8000Hz-le-2ch-1byteu.wav", Type::f32, {800, 2}, 0xcc3d7de3},
+      {"wav/test-8000Hz-le-3ch-5S-24bit.wav", Type::f32, {5, 3}, 0xb60b4060},
+      {"wav/test-8000Hz-le-3ch-5S-64bit.wav", Type::f64, {5, 3}, 0x52f7f944},
+      {"wav/test-8000Hz-le-4ch-9S-12bit.wav", Type::f32, {9, 4}, 0xb7e006cd},
+      {"wav/test-8000Hz-le-5ch-9S-5bit.wav", Type::f32, {9, 5}, 0x83f38911},
   };
 }
 

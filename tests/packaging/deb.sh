@@ -13,7 +13,7 @@ dpkg-deb --extract "$deb" system
 
 step "It depends on what it links, and on no driver"
 depends=$(dpkg-deb --field "$deb" Depends)
-needed=(libc6 libstdc++6 libtbb libhwy libfmt libpng libjpeg libexif)
+needed=(libc6 libstdc++6 libtbb libhwy libfmt libpng libjpeg libexif libsndfile)
 if [[ -n $(find system -name libtroika.a) ]]; then needed+=(libtbb-dev libhwy-dev libfmt-dev); fi
 for package in "${needed[@]}"; do
   [[ $depends == *"$package"* ]] || fail "$package is not in: $depends"
