@@ -48,7 +48,7 @@ void check_one_column_or_two(InputFile& file, const TableLayout& layout) {
   if (is_hinted || all_below_one) {
     refuse_text(file, *example, example->text, fmt::format("which may be one number or two; {}", cure));
   }
-  file.note(fmt::format("lines such as '{:.40}' are read as two numbers; {}", trimmed(example->text), cure));
+  file.note(fmt::format("lines such as '{}' are read as two numbers; {}", excerpt(example->text), cure));
 }
 
 /// As in 12,500, whose comma may set off thousands.
@@ -153,19 +153,26 @@ HostArray read_table(InputFile& file) {
   split(first_line.text, layout.separator, first);
   const auto columns = std::ranges::count_if(first, [](std::string_view cell) { return !cell.empty(); });
   std::int64_t rows = 0;
+  std::size_t last_line = 0;
   Marks marks;
   for_each_row(layout, [&](const Line& line, const Cells& cells) {
-    check_like_first(file, line, cells, first_line, first);
     marks.add(line, cells, layout.separator);
+    if (cells.size() != first.size()) marks.check(file);  // A thousands mark may be the cause.
+    check_like_first(file, line, cells, first_line, first);
+    last_line = line.number;
     ++rows;
   });
+  marks.check(file);
 
   HostArray table = file.allocate(marks.has_complex ? Type::c64 : Type::f64, {rows, columns});
   parse_cells(file, layout, table);
-  marks.check(file);
   if (layout.heading) {
-    file.note(fmt::format("line {} is taken for a heading, with {} row(s) of {} below it",
-                          layout.heading->number, rows, columns));
+    file.note(fmt::format("line {} ('{}') is taken for a heading, with {} row(s) of {} below it",
+                          layout.heading->number, excerpt(layout.heading->text), rows, columns));
+  }
+  // In a single column, that is how an empty cell looks.
+  if (const std::size_t gaps = last_line - first_line.number + 1 - rows; columns == 1 && gaps > 0) {
+    file.note(fmt::format("{} line(s) between the numbers are skipped; write nan for a missing value", gaps));
   }
   return table;
 }

@@ -124,10 +124,7 @@ TableLayout find_table(const InputFile& file, std::string_view text) {
 }
 
 void refuse_text(const InputFile& file, const Line& line, std::string_view text, std::string_view cause) {
-  constexpr std::size_t most_shown = 40;
-  text = trimmed(text);
-  file.refuse(fmt::format("line {} has '{}{}', {}", line.number, text.substr(0, most_shown),
-                          text.size() > most_shown ? "..." : "", cause));
+  file.refuse(fmt::format("line {} has '{}', {}", line.number, excerpt(text), cause));
 }
 
 }  // namespace troika::io

@@ -70,6 +70,14 @@ std::string_view trimmed(std::string_view text, std::string_view padding) {
   return text;
 }
 
+std::string excerpt(std::string_view text) {
+  std::size_t size = 40;
+  text = trimmed(text);
+  if (text.size() <= size) return std::string{text};
+  while (size > 0 && (text[size] & 0xC0) == 0x80) --size;  // Not within a letter of UTF-8.
+  return std::string{text.substr(0, size)} + "...";
+}
+
 std::optional<Line> Lines::next() {
   while (!rest_.empty()) {
     const std::string_view whole = rest_.substr(0, rest_.find('\n'));

@@ -20,6 +20,9 @@ namespace troika::io {
 
 [[nodiscard]] std::string_view trimmed(std::string_view text, std::string_view padding = " \t");
 
+/// The start of `text`, for a message.
+[[nodiscard]] std::string excerpt(std::string_view text);
+
 struct Line {
   std::size_t number = 0;
   std::string_view text{};  ///< Without its comment.

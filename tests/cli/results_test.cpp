@@ -92,7 +92,8 @@ TEST_F(CommandResult, EverySubcommandTakesTablesAndSounds) {
   folder.put("v.txt", "1\n10\n");
   folder.put("a.wav", wav_file({.channels = 2}, bytes_of<std::int16_t>({16384, -32768, 8192, 0})));
   const Outcome product = run("matmul a.CSV v.txt -o y.npy");
-  EXPECT_EQ(product.err, "troika: in 'a.CSV', line 1 is taken for a heading, with 2 row(s) of 2 below it\n");
+  EXPECT_EQ(product.err,
+            "troika: in 'a.CSV', line 1 ('x;y') is taken for a heading, with 2 row(s) of 2 below it\n");
   EXPECT_TRUE(same(read("y.npy"), array_of<double>({2}, {21.5, 43})));
   EXPECT_TRUE(prints(run("reduce a.wav --op sum --axis 0"), "0.75\n-1\n"));
   EXPECT_TRUE(prints(run("convolve a.wav --filter v.txt --border constant"), "5.25 -10\n2.5 0\n"));

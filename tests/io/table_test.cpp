@@ -54,9 +54,10 @@ TEST(Table, SaysWhatItSkippedOrChose) {
   };
   EXPECT_EQ(notes("1.5,2\n3,4\n"), "");
   EXPECT_THAT(notes("P1,P2\n1,2\n"),
-              testing::EndsWith("line 1 is taken for a heading, with 1 row(s) of 2 below it"));
+              testing::EndsWith("line 1 ('P1,P2') is taken for a heading, with 1 row(s) of 2 below it"));
   EXPECT_THAT(notes("P1\n1\n1\n1\n"), testing::HasSubstr("3 row(s) of 1"));
   EXPECT_THAT(notes("20,5\n21,3\n"), testing::HasSubstr("'20,5' are read as two numbers"));
+  EXPECT_THAT(notes("1\n\"\"\n3\n\n"), testing::HasSubstr("1 line(s) between the numbers"));
   EXPECT_EQ(notes("sep=,\n20,5\n21,3\n"), "");
   EXPECT_TRUE(same(read_bytes("sep=;\n20,5\n21,3\n"), array_of<double>({2, 1}, {20.5, 21.3})));
 }
@@ -95,6 +96,7 @@ TEST(Table, ThatIsDamagedOrAmbiguousIsRefusedWithItsLine) {
            {"1 2\nEnd\n", "line 2 has 'End'"},
            {"1\t\t3\n4\t5\t\n", "line 1 has '1\t\t3', where a cell is empty"},
            {"1 234\t5\n", "'1 234', which may be one number or two"},
+           {"1\t2\n1 234\t5\n", "'1 234', which may be one number or two"},
            {"1 234,5\n", "'1 234,5', which may be one number or two"},
            {"1,5\n2,05\n", "one number or two"},
            {"1,5\n2\n", "one number or two"},
