@@ -2,7 +2,7 @@ find_package(CLI11 2.1 REQUIRED)
 
 add_executable(troika-cli
   main.cpp command_line.cpp filter.cpp input.cpp output.cpp peak_report.cpp peaks.cpp spectrum_picture.cpp
-  compare.cpp convolve.cpp devices.cpp fft.cpp matmul.cpp reduce.cpp tune.cpp)
+  compare.cpp convolve.cpp devices.cpp fft.cpp matmul.cpp occupancy.cpp reduce.cpp tune.cpp)
 target_sources(troika-cli PRIVATE probe.cpp probe_text.cpp)
 troika_target_options(troika-cli)
 set_target_properties(troika-cli PROPERTIES OUTPUT_NAME troika)

@@ -120,6 +120,18 @@ CLI::App* add_convolve(CLI::App& app, ConvolveArguments& arguments) {
   return command;
 }
 
+CLI::App* add_occupancy(CLI::App& app, OccupancyArguments& arguments) {
+  CLI::App* command = app.add_subcommand("occupancy", "Count the blocks and warps that a GPU holds at once");
+  CLI::Option* block = add_value(*command, "--block", "N", arguments.block,
+                                 "The threads in a block; without it, the chip alone is described");
+  add_value(*command, "--registers", "N", arguments.registers, "Of one thread")->needs(block);
+  add_value(*command, "--shared", "BYTES", arguments.shared, "A block's shared memory")->needs(block);
+  add_value(*command, "--arch", "NAME", arguments.architecture,
+            "Such as g80, gt200, fermi or sm_90, in place of a device's");
+  add_backend(*command, arguments.backend);
+  return command;
+}
+
 CLI::App* add_tune(CLI::App& app, TuneArguments& arguments) {
   CLI::App* command = app.add_subcommand("tune", "Find and store the fastest kernels for a device");
   command->add_option("OPERATION", arguments.operations, "matmul; by default all")->type_name("NAME");
@@ -180,6 +192,7 @@ int run_command_line(int argc, const char* const* argv) {
   ReduceArguments reduce;
   FftArguments fft;
   ConvolveArguments convolve;
+  OccupancyArguments occupancy;
   TuneArguments tune;
   ProbeArguments probe;
   add_devices(app, devices)->callback([&] { run_devices(devices); });
@@ -188,6 +201,7 @@ int run_command_line(int argc, const char* const* argv) {
   add_reduce(app, reduce)->callback([&] { run_reduce(reduce); });
   add_fft(app, fft)->callback([&] { run_fft(fft); });
   add_convolve(app, convolve)->callback([&] { run_convolve(convolve); });
+  add_occupancy(app, occupancy)->callback([&] { run_occupancy(occupancy); });
   add_tune(app, tune)->callback([&] { status = run_tune(tune); });
   add_probe(app, probe)->callback([&] { status = run_probe(probe); });
 

@@ -51,6 +51,14 @@ struct ConvolveArguments : ComputeArguments {
   bool correlate = false;
 };
 
+struct OccupancyArguments {
+  std::string architecture;  ///< Empty for the device's.
+  std::string backend = "auto";
+  std::string block;  ///< Empty to describe the chip alone.
+  std::string registers = "0";
+  std::string shared = "0";
+};
+
 struct TuneArguments {
   std::vector<std::string> operations;  ///< None means all.
   std::string backend;                  ///< Empty for auto, or to show every device.
@@ -75,6 +83,7 @@ void run_matmul(const MatmulArguments& arguments);
 void run_reduce(const ReduceArguments& arguments);
 void run_fft(const FftArguments& arguments);
 void run_convolve(const ConvolveArguments& arguments);
+void run_occupancy(const OccupancyArguments& arguments);
 /// Returns the exit status.
 int run_tune(const TuneArguments& arguments);
 int run_probe(const ProbeArguments& arguments);

@@ -10,6 +10,7 @@ target_link_libraries(troika-tests PRIVATE troika::troika troika_reference fmt::
 
 add_subdirectory(bench)
 add_subdirectory(kernels)
+add_subdirectory(model)
 add_subdirectory(runtime)
 add_subdirectory(io)
 add_subdirectory(cli)

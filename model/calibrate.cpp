@@ -1,0 +1,168 @@
+#include "model/calibrate.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <random>
+
+#include "troika/convolve.hpp"
+#include "troika/copy.hpp"
+
+namespace troika::model {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+struct Trial {
+  Work work;
+  /// Makes the arrays, and returns what queues one call on them.
+  std::function<std::function<void()>(const Queue&)> prepare;
+};
+
+/// One kernel's trials, by rising size.
+using Ladder = std::vector<Trial>;
+
+/// Random values, since a GPU runs faster on constant ones, which draw less power.
+Array random_array(const Queue& queue, Type type, const Shape& shape) {
+  constexpr std::int64_t period = 4099;
+  std::minstd_rand engine{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): any values will do.
+  std::vector<float> values(period);
+  for (float& value : values) value = std::uniform_real_distribution<float>{-1, 1}(engine);
+  const Array whole{queue.device(), type, {shape.size() / period + 1, period}};
+  copy(queue, queue.upload(values), whole);
+  return {whole.buffer(), type, shape};
+}
+
+Ladder matmuls(Type type, Precision precision = Precision::full) {
+  Ladder ladder;
+  for (const int side : {24, 96, 288, 768, 1920, 4608}) {
+    const Shape shape{side, side};
+    ladder.push_back({matmul_work(type, shape, shape, precision), [=](const Queue& queue) {
+                        return [=, a = random_array(queue, type, shape), b = random_array(queue, type, shape),
+                                c = Array{queue.device(), type, shape}] {
+                          matmul(queue, a, b, c, {.precision = precision});
+                        };
+                      }});
+  }
+  return ladder;
+}
+
+Ladder reductions(ReduceOp op) {
+  Ladder ladder;
+  for (const int bits : {9, 14, 17, 20, 22, 24, 26}) {
+    const Shape shape{std::int64_t{3} << (bits - 1)};
+    ladder.push_back({reduce_work(op, Type::f32, shape), [=](const Queue& queue) {
+                        return [=, input = random_array(queue, Type::f32, shape),
+                                output = Array{queue.device(), reduce_type(Type::f32, op), {}}] {
+                          reduce(queue, input, output, {.op = op});
+                        };
+                      }});
+  }
+  return ladder;
+}
+
+Ladder transforms(std::int64_t length) {
+  Ladder ladder;
+  for (std::int64_t batch = 1; batch * length <= 1 << 25; batch *= 12) {
+    const Shape shape{batch, length};
+    ladder.push_back({fft_work(Type::c32, shape), [=](const Queue& queue) {
+                        return [=, plan = FftPlan{queue.device(), Type::c32, shape},
+                                input = random_array(queue, Type::c32, shape),
+                                output = Array{queue.device(), Type::c32, shape}] {
+                          fft(queue, input, output, plan);
+                        };
+                      }});
+  }
+  return ladder;
+}
+
+Ladder convolutions(const Filter& filter) {
+  Ladder ladder;
+  for (const int side : {72, 360, 1200, 2400, 6000}) {
+    const Shape shape{side, side};
+    ladder.push_back({convolve_work(Type::f32, shape, filter), [=](const Queue& queue) {
+                        return [=, image = random_array(queue, Type::f32, shape),
+                                output = Array{queue.device(), Type::f32, shape}] {
+                          convolve(queue, image, filter, output);
+                        };
+                      }});
+  }
+  return ladder;
+}
+
+/// A filter that is not separable.
+Filter dense_filter(int side) {
+  std::vector<double> weights(static_cast<std::size_t>(side) * side, 0.01);
+  weights.front() = 0.5;
+  return {weights, {side, side}};
+}
+
+/// The commonest kernels first.
+std::vector<Ladder> ladders_for(const Device& device) {
+  std::vector<Ladder> ladders{matmuls(Type::f32),
+                              reductions(ReduceOp::sum),
+                              transforms(2048),
+                              convolutions(dense_filter(5)),
+                              convolutions(Filter::gaussian(1.2)),
+                              convolutions(dense_filter(13)),
+                              transforms(1 << 18),
+                              transforms(761),
+                              transforms(40009),
+                              reductions(ReduceOp::argmax),
+                              reductions(ReduceOp::variance),
+                              matmuls(Type::f16)};
+  if (device.info().has_f64) ladders.push_back(matmuls(Type::f64));
+  for (const Precision precision : {Precision::tf32, Precision::split}) {
+    if (matmul_precision(device, precision) == precision) ladders.push_back(matmuls(Type::f32, precision));
+  }
+  return ladders;
+}
+
+/// Seconds a call: the median of three runs of a few milliseconds, after a call that compiles and plans.
+double time_trial(const Queue& queue, const Trial& trial) {
+  constexpr double run_seconds = 4e-3;
+  const std::function<void()> call = trial.prepare(queue);
+  const auto run = [&](int calls) {
+    const Clock::time_point start = Clock::now();
+    for (int i = 0; i < calls; ++i) call();
+    queue.finish();
+    return seconds_since(start) / calls;
+  };
+  run(1);
+  const int calls = static_cast<int>(std::clamp(run_seconds / run(1), 1.0, 500.0));
+  std::array times{run(calls), run(calls), run(calls)};
+  std::ranges::sort(times);
+  return times[1];
+}
+
+}  // namespace
+
+std::vector<Timing> time_operations(const Queue& queue, double seconds) {
+  const Clock::time_point start = Clock::now();
+  const DeviceInfo& device = queue.device().info();
+  const auto room = static_cast<double>(std::min(device.memory_bytes / 4, device.max_allocation_bytes));
+  const double longest_call = seconds / 60;
+
+  std::vector<Timing> timings;
+  for (const Ladder& ladder : ladders_for(queue.device())) {
+    for (const Trial& trial : ladder) {
+      if (seconds_since(start) > seconds) return timings;
+      if (trial.work.bytes > room) break;
+      // Small trials are all overhead, so only one that took a while says how long the next will take.
+      if (&trial != ladder.data() && timings.back().seconds > longest_call / 100 &&
+          timings.back().seconds * trial.work.flops / timings.back().work.flops > longest_call) {
+        break;
+      }
+      timings.push_back({trial.work, time_trial(queue, trial)});
+    }
+  }
+  return timings;
+}
+
+}  // namespace troika::model
