@@ -187,8 +187,10 @@ Prediction predict(const DeviceProfile& profile, const Work& work, const Predict
   const IdealTime ideal = ideal_time(profile.device, model, work);
   const std::optional<double> factor = correction(profile, model, work);
   const auto calls = static_cast<double>(options.calls);
+  // The CPU backend can work on the host's memory where it lies.
+  const bool transfers = options.transfers && profile.device.backend != Backend::cpu;
   const auto transfer = [&](double bytes, double rate) {
-    return options.transfers && bytes > 0 ? model.transfer_seconds + bytes / rate : 0;
+    return transfers && bytes > 0 ? model.transfer_seconds + bytes / rate : 0;
   };
 
   Prediction prediction{.startup_seconds = options.startup ? model.startup_seconds : 0,
