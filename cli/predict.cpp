@@ -35,13 +35,14 @@ compare::Case stated_case(const PredictArguments& arguments) {
   const auto amount = [](const std::string& option, const std::string& text) {
     return text.empty() ? 0 : parse_number<double>(option, text);
   };
-  return {.kernel = "stated",
-          .name = "work",
-          .work = {.flops = amount("--flops", arguments.flops),
-                   .bytes = amount("--bytes", arguments.bytes),
-                   .input_bytes = amount("--input-bytes", arguments.input_bytes),
-                   .output_bytes = amount("--output-bytes", arguments.output_bytes),
-                   .type = arguments.type.empty() ? Type::f32 : parse_floating_type("--type", arguments.type)}};
+  return {
+      .kernel = "stated",
+      .name = "work",
+      .work = {.flops = amount("--flops", arguments.flops),
+               .bytes = amount("--bytes", arguments.bytes),
+               .input_bytes = amount("--input-bytes", arguments.input_bytes),
+               .output_bytes = amount("--output-bytes", arguments.output_bytes),
+               .type = arguments.type.empty() ? Type::f32 : parse_floating_type("--type", arguments.type)}};
 }
 
 std::vector<compare::Case> chosen_cases(const PredictArguments& arguments) {
@@ -72,7 +73,9 @@ Row prediction_row(const DeviceProfile& profile, const Prediction& p, bool is_fa
   if (!p.obstacle.empty()) return {fmt::format("{} cannot: {}", device, p.obstacle)};
   return {device,
           std::string{name_of(p.bottleneck)},
-          p.is_calibrated ? "timed" : model_of(profile).is_measured ? "probed" : "estimate",
+          p.is_calibrated                 ? "timed"
+          : model_of(profile).is_measured ? "probed"
+                                          : "estimate",
           time_text(p.seconds),
           part_text(p.startup_seconds),
           part_text(p.transfer_seconds),
@@ -82,15 +85,16 @@ Row prediction_row(const DeviceProfile& profile, const Prediction& p, bool is_fa
           part_text(p.launch_seconds)};
 }
 
-std::string predictions_text(const std::vector<DeviceProfile>& profiles, const std::vector<compare::Case>& cases,
-                             const PredictOptions& options) {
-  std::vector<Row> rows{
-      {"Device", "Bound by", "Basis", "Total", "Startup", "Transfers", "Kernel", "Arithmetic", "Memory", "Launches"}};
+std::string predictions_text(const std::vector<DeviceProfile>& profiles,
+                             const std::vector<compare::Case>& cases, const PredictOptions& options) {
+  std::vector<Row> rows{{"Device", "Bound by", "Basis", "Total", "Startup", "Transfers", "Kernel",
+                         "Arithmetic", "Memory", "Launches"}};
   for (const compare::Case& subject : cases) {
     rows.push_back({subject.kernel + " " + subject.name});
     std::vector<Prediction> predictions;
     predictions.reserve(profiles.size());
-    for (const DeviceProfile& profile : profiles) predictions.push_back(predict(profile, subject.work, options));
+    for (const DeviceProfile& profile : profiles)
+      predictions.push_back(predict(profile, subject.work, options));
     const Prediction& fastest = *std::ranges::min_element(predictions, {}, &Prediction::seconds);
     for (std::size_t i = 0; i < profiles.size(); ++i) {
       const Prediction& p = predictions[i];
@@ -98,7 +102,8 @@ std::string predictions_text(const std::vector<DeviceProfile>& profiles, const s
     }
   }
   return compare::aligned(rows, 3) +
-         "\n* The fastest. The last three columns are an ideal kernel's parts, of which the first two overlap.\n";
+         "\n* The fastest. The last three columns are an ideal kernel's parts, of which the first two "
+         "overlap.\n";
 }
 
 /// One call among many on a device that holds the data, as a comparison times it.
@@ -136,9 +141,11 @@ bool print_errors(const std::vector<DeviceProfile>& profiles, const std::vector<
 
   print("\n" + compare::aligned(rows, 2) + "\n");
   if (!errors.empty()) {
-    print(fmt::format("The median error of {} kernel times is {:.0f}%.\n", errors.size(), 100 * compare::median(errors)));
+    print(fmt::format("The median error of {} kernel times is {:.0f}%.\n", errors.size(),
+                      100 * compare::median(errors)));
   }
-  if (picks > 0) print(fmt::format("The pick is within 10% of the fastest in {} of {} cases.\n", good_picks, picks));
+  if (picks > 0)
+    print(fmt::format("The pick is within 10% of the fastest in {} of {} cases.\n", good_picks, picks));
   for (const std::string& trouble : compare::troubles_in(report)) note(trouble);
   return compare::passed(report);
 }

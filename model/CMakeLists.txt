@@ -1,5 +1,4 @@
-target_sources(troika PRIVATE architecture.cpp calibrate.cpp choose.cpp device_model.cpp occupancy.cpp predict.cpp
-  work.cpp)
+target_sources(troika PRIVATE architecture.cpp choose.cpp device_model.cpp occupancy.cpp predict.cpp work.cpp)
 
 target_sources(troika PRIVATE profile.cpp profile_format.cpp)
 # Optimising the JSON library further would take longer than it will ever run.

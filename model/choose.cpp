@@ -13,11 +13,13 @@ namespace {
 /// No driver loads, opens a device and builds a first kernel in less.
 constexpr double least_driver_startup = 0.05;
 
-DeviceProfile profile_of(const DeviceInfo& device) {
-  return stored_profile(device).value_or(DeviceProfile{.device = device});
-}
-
 }  // namespace
+
+DeviceProfile profile_of(const DeviceInfo& device) {
+  DeviceProfile profile = stored_profile(device).value_or(DeviceProfile{});
+  profile.device = device;  // Cards of one kind share a profile, and ids can change.
+  return profile;
+}
 
 std::size_t choose_profile(std::span<const DeviceProfile> profiles, const Work& work,
                            const PredictOptions& options) {

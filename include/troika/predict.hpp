@@ -34,6 +34,9 @@ struct DeviceModel {
   bool is_measured = false;
 };
 
+/// The stored profile of a device of this machine, or else one that has its description alone.
+[[nodiscard]] TROIKA_API DeviceProfile profile_of(const DeviceInfo& device);
+
 [[nodiscard]] TROIKA_API DeviceModel model_of(const DeviceProfile& profile);
 
 struct PredictOptions {

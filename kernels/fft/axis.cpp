@@ -86,7 +86,7 @@ AxisTransform::Chirp AxisTransform::make_chirp(const Device& device, const FftTa
   spectrum.input.conjugate = true;
   spectrum.scale = 1 / static_cast<double>(padded);
   const FftPlace place{.buffer = response.buffer(), .slab_stride = padded};
-  plan(device, spectrum).value()(queue, place, place, true);  // NOLINT(bugprone-unchecked-optional-access)
+  plan(device, spectrum).value()(queue, place, place, true);
   queue.finish();
   return {chirp.buffer(), response.buffer()};
 }

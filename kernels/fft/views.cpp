@@ -45,9 +45,7 @@ std::optional<FftPlace> place_of(const Array& array, int axis) {
                   .lane_stride = lanes->stride};
 }
 
-FftPlace known_place(const Array& array, int axis) {
-  return place_of(array, axis).value();  // NOLINT(bugprone-unchecked-optional-access): value() checks.
-}
+FftPlace known_place(const Array& array, int axis) { return place_of(array, axis).value(); }
 
 bool is_last_long_axis(const Array& array, int axis) {
   return std::all_of(array.shape().begin() + axis + 1, array.shape().end(),

@@ -1,5 +1,6 @@
 target_sources(troika PRIVATE
-  probe.cpp lab.cpp arithmetic.cpp host.cpp latency.cpp main_memory.cpp on_chip.cpp texture.cpp cpu.cpp)
+  probe.cpp lab.cpp arithmetic.cpp host.cpp latency.cpp main_memory.cpp on_chip.cpp operations.cpp
+  texture.cpp cpu.cpp)
 if(TROIKA_HAS_CUDA)
   set_source_files_properties(texture.cpp TARGET_DIRECTORY troika PROPERTIES COMPILE_DEFINITIONS TROIKA_HAS_CUDA)
 endif()

@@ -27,4 +27,7 @@ void measure_latency(const Lab& lab);
 void measure_launch(const Lab& lab);
 void measure_transfer(const Lab& lab);
 
+// operations.cpp
+void measure_operations(const Lab& lab);
+
 }  // namespace troika::probing

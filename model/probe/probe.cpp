@@ -32,6 +32,7 @@ constexpr std::array groups{
     Group{"launch", measure_launch},
     Group{"transfer", measure_transfer},
     Group{"concurrency", measure_concurrency},
+    Group{"operations", measure_operations},
 };
 
 }  // namespace

@@ -1,23 +1,16 @@
-#include "model/calibrate.hpp"
-
+// Times the built-in operations at a ladder of sizes each, to correct the cost model by.
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cstdint>
 #include <functional>
 #include <random>
 
+#include "model/probe/groups.hpp"
 #include "troika/convolve.hpp"
 #include "troika/copy.hpp"
 
-namespace troika::model {
+namespace troika::probing {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 struct Trial {
   Work work;
@@ -31,7 +24,7 @@ using Ladder = std::vector<Trial>;
 /// Random values, since a GPU runs faster on constant ones, which draw less power.
 Array random_array(const Queue& queue, Type type, const Shape& shape) {
   constexpr std::int64_t period = 4099;
-  std::minstd_rand engine{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): any values will do.
+  std::minstd_rand engine{1};
   std::vector<float> values(period);
   for (float& value : values) value = std::uniform_real_distribution<float>{-1, 1}(engine);
   const Array whole{queue.device(), type, {shape.size() / period + 1, period}};
@@ -124,45 +117,31 @@ std::vector<Ladder> ladders_for(const Device& device) {
   return ladders;
 }
 
-/// Seconds a call: the median of three runs of a few milliseconds, after a call that compiles and plans.
-double time_trial(const Queue& queue, const Trial& trial) {
-  constexpr double run_seconds = 4e-3;
-  const std::function<void()> call = trial.prepare(queue);
-  const auto run = [&](int calls) {
-    const Clock::time_point start = Clock::now();
-    for (int i = 0; i < calls; ++i) call();
-    queue.finish();
-    return seconds_since(start) / calls;
-  };
-  run(1);
-  const int calls = static_cast<int>(std::clamp(run_seconds / run(1), 1.0, 500.0));
-  std::array times{run(calls), run(calls), run(calls)};
-  std::ranges::sort(times);
-  return times[1];
-}
-
 }  // namespace
 
-std::vector<Timing> time_operations(const Queue& queue, double seconds) {
-  const Clock::time_point start = Clock::now();
-  const DeviceInfo& device = queue.device().info();
-  const auto room = static_cast<double>(std::min(device.memory_bytes / 4, device.max_allocation_bytes));
-  const double longest_call = seconds / 60;
+/// It takes half of the probe's time, and leaves out the largest sizes and the rarest kernels to keep to
+/// that.
+void measure_operations(const Lab& lab) {
+  using Clock = std::chrono::steady_clock;
+  const auto deadline = Clock::now() + std::chrono::duration<double>{lab.seconds() / 2};
+  const double longest_call = lab.seconds() / 250;
+  const auto room =
+      static_cast<double>(std::min({lab.info().memory_bytes / 4, lab.info().max_allocation_bytes,
+                                    lab.device().memory_limits().total_bytes / 8}));
 
-  std::vector<Timing> timings;
-  for (const Ladder& ladder : ladders_for(queue.device())) {
+  std::vector<Timing>& timings = lab.profile().timings;
+  for (const Ladder& ladder : ladders_for(lab.device())) {
     for (const Trial& trial : ladder) {
-      if (seconds_since(start) > seconds) return timings;
       if (trial.work.bytes > room) break;
       // Small trials are all overhead, so only one that took a while says how long the next will take.
       if (&trial != ladder.data() && timings.back().seconds > longest_call / 100 &&
           timings.back().seconds * trial.work.flops / timings.back().work.flops > longest_call) {
         break;
       }
-      timings.push_back({trial.work, time_trial(queue, trial)});
+      timings.push_back({trial.work, lab.time_each(trial.prepare(lab.queue()))});
+      if (Clock::now() > deadline) return;
     }
   }
-  return timings;
 }
 
-}  // namespace troika::model
+}  // namespace troika::probing
