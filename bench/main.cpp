@@ -1,4 +1,4 @@
-// troika-bench: Troika and its peers under Google Benchmark. See docs/compare.md.
+// troika-bench: Troika and its peers under Google Benchmark. See docs/benchmarks.md.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>

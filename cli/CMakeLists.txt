@@ -6,6 +6,7 @@ add_executable(troika-cli
 target_sources(troika-cli PRIVATE probe.cpp probe_text.cpp)
 troika_target_options(troika-cli)
 set_target_properties(troika-cli PROPERTIES OUTPUT_NAME troika)
+target_sources(troika-cli PRIVATE compare_files.cpp watch.cpp)
 target_link_libraries(troika-cli PRIVATE
   troika::troika troika_compare troika_io troika_tune CLI11::CLI11 fmt::fmt)
 # Optimising these would take longer than they will ever run.

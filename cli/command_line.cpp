@@ -12,12 +12,13 @@
 namespace troika::cli {
 namespace {
 
-/// An option with one value, or a positional argument. An empty value would pass for one left out.
+/// An empty value would pass for one left out.
+std::string refuse_empty(const std::string& given) { return given.empty() ? "the value is empty" : ""; }
+
+/// An option with one value, or a positional argument.
 CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& placeholder,
                        std::string& value, const std::string& help) {
-  return command.add_option(name, value, help)->type_name(placeholder)->check([](const std::string& given) {
-    return given.empty() ? "the value is empty" : "";
-  });
+  return command.add_option(name, value, help)->type_name(placeholder)->check(refuse_empty);
 }
 
 void add_input(CLI::App& command, const std::string& name, std::string& path, const std::string& help) {
@@ -49,12 +50,50 @@ CLI::App* add_devices(CLI::App& app, DevicesArguments& arguments) {
 
 CLI::App* add_compare(CLI::App& app, CompareArguments& arguments) {
   CLI::App* command = app.add_subcommand("compare", "Check and time the kernels on every device");
-  command->add_option("KERNEL", arguments.kernels, "matmul, reduce, fft or convolve; by default all")
-      ->type_name("NAME");
-  command->add_option("-b,--backend", arguments.backends, "A device to compare; repeat it for more")
-      ->type_name("SPEC")
-      ->allow_extra_args(false);
+  const auto add_list = [&](const std::string& name, const std::string& placeholder,
+                            std::vector<std::string>& values, const std::string& help) {
+    return command->add_option(name, values, help)->type_name(placeholder)->check(refuse_empty);
+  };
+  CLI::Option* kernels =
+      add_list("KERNEL", "NAME", arguments.kernels,
+               "matmul, reduce, fft or convolve, by default all; or a case, such as reduce/argmax-TYPE-N");
+  CLI::Option* backends =
+      add_list("-b,--backend", "SPEC", arguments.backends, "A device to compare; repeat it for more")
+          ->allow_extra_args(false);
+  CLI::Option* types = add_list("--type", "LIST", arguments.types, "Such as f32,f64; by default f32")
+                           ->delimiter(',')
+                           ->allow_extra_args(false);
+  CLI::Option* sizes =
+      add_list("--size", "LIST", arguments.sizes, "Such as 1000,2^20, or 64..4096, which doubles")
+          ->allow_extra_args(false);
+  CLI::Option* sweep = command
+                           ->add_flag("--sweep", arguments.sweep,
+                                      "Sizes from small to large, to find where a GPU overtakes the CPU")
+                           ->excludes(sizes);
+  CLI::Option* seconds = add_value(*command, "--seconds", "NUMBER", arguments.seconds,
+                                   "The time limit of each result; by default 2.5");
+  CLI::Option* no_probe =
+      command->add_flag("--no-probe", arguments.no_probe, "Take ceilings only from stored profiles");
+
+  CLI::Option* inputs =
+      add_list("--input", "FILE", arguments.inputs, "Your own inputs, for the one kernel named")
+          ->excludes(sizes, sweep);
+  add_value(*command, "--op", "OP", arguments.op, "For reduce on --input; by default sum")->needs(inputs);
+  add_value(*command, "--axis", "N", arguments.axis, "For reduce on --input; by default all")->needs(inputs);
+  add_value(*command, "--filter", "FILTER", arguments.filter, "For convolve on --input")->needs(inputs);
+
+  add_list("--load", "FILE", arguments.loads, "Merge the JSON of earlier runs, and measure nothing")
+      ->excludes(kernels, backends, types, sizes, sweep, seconds, no_probe, inputs);
+  CLI::Option* baseline = add_value(*command, "--baseline", "FILE", arguments.baseline,
+                                    "Exit with 1 if a kernel is slower than in this JSON");
+  add_value(*command, "--threshold", "PERCENT", arguments.threshold,
+            "How much slower it may be; by default 10")
+      ->needs(baseline);
+
   add_value(*command, "--json", "FILE", arguments.json_path, "Also write the results as JSON");
+  add_value(*command, "--csv", "FILE", arguments.csv_path, "Also write them as CSV");
+  add_value(*command, "--html", "FILE", arguments.html_path,
+            "Also write a page with charts, which works offline");
   return command;
 }
 

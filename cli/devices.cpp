@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "bench/compare/report.hpp"
+#include "bench/compare/json.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "troika/device_info.hpp"

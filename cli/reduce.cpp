@@ -10,18 +10,8 @@
 namespace troika::cli {
 namespace {
 
-/// A dot product is a sum.
 ReduceOptions parse_options(const ReduceArguments& arguments) {
-  ReduceOptions options{.op = parse_choice<ReduceOp>("--op", arguments.op,
-                                                     {{"sum", ReduceOp::sum},
-                                                      {"min", ReduceOp::min},
-                                                      {"max", ReduceOp::max},
-                                                      {"mean", ReduceOp::mean},
-                                                      {"var", ReduceOp::variance},
-                                                      {"argmin", ReduceOp::argmin},
-                                                      {"argmax", ReduceOp::argmax},
-                                                      {"norm", ReduceOp::norm},
-                                                      {"dot", ReduceOp::sum}})};
+  ReduceOptions options{.op = parse_reduction(arguments.op)};
   const bool is_dot = arguments.op == "dot";
   if (is_dot && arguments.other.empty()) refuse("--op dot needs a second file");
   if (!is_dot && !arguments.other.empty())

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "troika/error.hpp"
+#include "troika/reduce.hpp"
 #include "troika/type.hpp"
 
 namespace troika::cli {
@@ -52,6 +53,20 @@ template <typename T>
                              {"f64", Type::f64},
                              {"c32", Type::c32},
                              {"c64", Type::c64}});
+}
+
+/// The value of --op. A dot product is a sum.
+[[nodiscard]] inline ReduceOp parse_reduction(const std::string& word) {
+  return parse_choice<ReduceOp>("--op", word,
+                                {{"sum", ReduceOp::sum},
+                                 {"min", ReduceOp::min},
+                                 {"max", ReduceOp::max},
+                                 {"mean", ReduceOp::mean},
+                                 {"var", ReduceOp::variance},
+                                 {"argmin", ReduceOp::argmin},
+                                 {"argmax", ReduceOp::argmax},
+                                 {"norm", ReduceOp::norm},
+                                 {"dot", ReduceOp::sum}});
 }
 
 }  // namespace troika::cli

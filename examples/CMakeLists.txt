@@ -23,6 +23,16 @@ configure_file(nbody/step_source.hpp.in step_source.hpp @ONLY)
 add_example(nbody nbody/main.cpp)
 target_include_directories(troika-example-nbody PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
+if(TARGET troika::compare)
+  file(READ compare/horner.cu horner_cu)
+  file(READ compare/horner.cl horner_cl)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compare/horner.cu compare/horner.cl)
+  configure_file(compare/horner_source.hpp.in horner_source.hpp @ONLY)
+  add_example(compare compare/main.cpp)
+  target_include_directories(troika-example-compare PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(troika-example-compare PRIVATE troika::compare)
+endif()
+
 # nvcc is called directly because CMake before 3.25.2 cannot ask it for C++20.
 option(TROIKA_CUDA "Build the CUDA application, if nvcc 12 or later is found" ON)
 if(TROIKA_CUDA)

@@ -60,4 +60,9 @@ Sum convolve_element(std::span<const float> image, const Shape& shape, const Fil
   return element_of(image, shape, filter, options, index);
 }
 
+Sum convolve_element(std::span<const long double> image, const Shape& shape, const Filter& filter,
+                     const ConvolveOptions& options, std::int64_t index) {
+  return element_of(image, shape, filter, options, index);
+}
+
 }  // namespace troika::reference

@@ -18,5 +18,7 @@ namespace troika::reference {
 /// Element `index` of the same.
 [[nodiscard]] Sum convolve_element(std::span<const float> image, const Shape& shape, const Filter& filter,
                                    const ConvolveOptions& options, std::int64_t index);
+[[nodiscard]] Sum convolve_element(std::span<const long double> image, const Shape& shape,
+                                   const Filter& filter, const ConvolveOptions& options, std::int64_t index);
 
 }  // namespace troika::reference

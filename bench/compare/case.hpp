@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "troika/compare.hpp"
 #include "troika/matmul.hpp"
 #include "troika/queue.hpp"
 #include "troika/reduce.hpp"
@@ -19,9 +20,6 @@ namespace troika::compare {
 
 /// Half the distance from 1 to the next f32: the most that one rounding changes a value, relative to it.
 inline constexpr double unit_roundoff = 0x1p-24;
-
-/// Which half of the Work a case's speed is quoted in.
-enum class Rate { flops, bytes };
 
 /// One element that breaks an input's pattern.
 struct Spike {
@@ -47,18 +45,14 @@ struct Expected {
   std::vector<std::int64_t> positions{};  ///< Ascending. A complex element counts as two values.
   /// The error of an output that holds these values at `positions`.
   std::function<double(std::span<const double>)> error_of{};
+  /// In place of both, where a correct output may look unwritten: the error of one that has these bytes.
+  std::function<double(std::span<const std::byte>)> error_of_whole{};
 };
 
 /// The costly part of a case. It is made once, and serves every device and implementation.
 struct Data {
   std::vector<Input> inputs{};
   Expected expected{};
-};
-
-/// A case's arrays on one device. The output fills its buffer.
-struct Operands {
-  std::vector<Array> inputs;
-  Array output;
 };
 
 struct ReduceCase {
@@ -84,6 +78,8 @@ struct ConvolveCase {
 struct Case {
   std::string kernel{};  ///< Such as "matmul".
   std::string name{};    ///< Such as "f32-4096".
+  std::string series{};  ///< With `size`, as in a Comparison.
+  std::int64_t size = 0;
   Work work{};
   Rate rate = Rate::flops;
   double error_bound = 0;

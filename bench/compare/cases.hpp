@@ -13,8 +13,34 @@ namespace troika::compare {
 /// The case called KERNEL/CASE, such as "matmul/f32-3000x2000x1000". It costs nothing until its data is made.
 [[nodiscard]] Case parse_case(std::string_view full_name);
 
-/// What `troika compare` runs for each of these kernels, or for every kernel if none is named.
-[[nodiscard]] std::vector<Case> standard_cases(const std::vector<std::string>& kernels);
+/// Such as "1000,2^20" or "64..4096", which doubles, or "64..4096:4".
+[[nodiscard]] std::vector<std::int64_t> parse_size_list(std::string_view list);
+
+[[nodiscard]] std::vector<std::string_view> kernel_names();
+
+/// What stands for a kernel that is named without a case.
+struct Defaults {
+  std::string_view type;
+  /// In f32 its arrays are several times a GPU's cache, yet all copies of them together stay near a gigabyte.
+  std::string_view standard;
+  std::string_view series;  ///< In its place, if there are sizes.
+  std::string_view sweep;   ///< A list of sizes.
+};
+
+[[nodiscard]] Defaults defaults_of(std::string_view kernel);
+
+/// What to compare, as a user asks for it.
+struct Selection {
+  /// Each is KERNEL, or KERNEL/CASE, where CASE may hold the words TYPE and N. None means every kernel, in
+  /// those of the types that it has.
+  std::vector<std::string> names{};
+  std::vector<std::string> types{};   ///< For TYPE. None means the kernel's default.
+  std::vector<std::int64_t> sizes{};  ///< For N. None means the kernel's sweep.
+  bool sweep = false;                 ///< Whether a bare KERNEL is its series even without sizes.
+};
+
+/// Each case once. Refuses types or sizes that no case takes.
+[[nodiscard]] std::vector<Case> select_cases(const Selection& selection);
 
 /// `batch` products of (m, k) and (k, n), whose results have the inputs' type.
 struct MatmulCase {

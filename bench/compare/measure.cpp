@@ -88,6 +88,11 @@ void poison(const Queue& queue, const Array& output) {
 }
 
 double error_of(const Queue& queue, const Array& output, const Expected& expected) {
+  if (expected.error_of_whole) {
+    std::vector<std::byte> whole(output.size_bytes());
+    queue.download(output, whole);
+    return expected.error_of_whole(whole);
+  }
   const Type type = reference::part_type(output.type());
   const Array values{output.buffer(), type, {output.size_bytes() / size_of(type)}};
   if (!are_all_written(queue, values)) return INFINITY;

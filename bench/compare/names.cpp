@@ -134,35 +134,36 @@ struct Family {
   std::string_view kernel;
   std::optional<Case> (*parse)(const Words&);
   std::string_view forms;
-  /// Its arrays are several times a GPU's cache, yet all copies of them together stay near a gigabyte.
-  std::string_view standard;
+  Defaults defaults;
 };
 
 constexpr std::array families{
-    Family{"matmul", parse_matmul,
+    Family{"matmul",
+           parse_matmul,
            "TYPE-SIDE or TYPE-MxNxK, then [-batchCOUNT][-tn|-nt|-tt], with TYPE f16, bf16, tf32, f32 or f64",
-           "f32-4096"},
-    Family{"reduce", parse_reduce,
+           {"f32", "TYPE-4096", "TYPE-N", "32..4096"}},
+    Family{"reduce",
+           parse_reduce,
            "OP-TYPE-N[xN]...[-axisAXIS][-offsetCOUNT], with OP sum, min, max, mean, var, argmin, argmax, "
            "norm or dot, and TYPE u8, i32, i64, f16, bf16, f32 or f64, or c32 or c64 for sum, mean and dot",
-           "sum-f32-2^27"},
-    Family{"fft", parse_fft,
+           {"f32", "sum-TYPE-2^27", "sum-TYPE-N", "2^11..2^27:4"}},
+    Family{"fft",
+           parse_fft,
            "TYPE-N[xN[xN]] or filter-c32-N, then [-batchCOUNT], with TYPE c32, c64, r32 or r64",
-           "c32-1024-batch32768"},
-    Family{"convolve", parse_convolve,
+           {"c32", "TYPE-1024-batch32768", "TYPE-N", "2^8..2^22:4"}},
+    Family{"convolve",
+           parse_convolve,
            "TYPE[xCHANNELS]-FILTER-IMAGE[-offsetCOUNT], with TYPE u8, u16, f32 or f64, FILTER ROWSxCOLUMNS "
            "or separableSIDE, and IMAGE SIDE or WIDTHxHEIGHT",
-           "f32-7x7-8192"},
+           {"f32", "TYPE-7x7-8192", "TYPE-7x7-N", "64..8192"}},
 };
 
 const Family& family_of(std::string_view kernel) {
-  Words known;
   for (const Family& family : families) {
     if (family.kernel == kernel) return family;
-    known.push_back(family.kernel);
   }
-  throw Error{ErrorCode::invalid_argument,
-              fmt::format("there is no kernel '{}'; choose from {}", kernel, fmt::join(known, ", "))};
+  throw Error{ErrorCode::invalid_argument, fmt::format("there is no kernel '{}'; choose from {}", kernel,
+                                                       fmt::join(kernel_names(), ", "))};
 }
 
 Case make_case(const Family& family, std::string_view name) {
@@ -184,15 +185,34 @@ Case parse_case(std::string_view full_name) {
   return make_case(family_of(full_name.substr(0, slash)), name);
 }
 
-std::vector<Case> standard_cases(const std::vector<std::string>& kernels) {
-  std::vector<Case> cases;
-  const auto add = [&](const Family& family) {
-    if (std::ranges::find(cases, family.kernel, &Case::kernel) != cases.end()) return;
-    cases.push_back(make_case(family, family.standard));
-  };
-  if (kernels.empty()) std::ranges::for_each(families, add);
-  for (const std::string& kernel : kernels) add(family_of(kernel));
-  return cases;
+std::vector<std::int64_t> parse_size_list(std::string_view list) {
+  Sizes sizes;
+  for (const std::string_view item : split(list, ',')) {
+    const std::size_t dots = item.find("..");
+    const Words ends = split(item.substr(dots == std::string_view::npos ? 0 : dots + 2), ':');
+    const auto first = number_after("", item.substr(0, dots));
+    const auto last = number_after("", ends[0]);
+    const auto factor = ends.size() == 2 ? number_after("", ends[1]) : 2;
+    if (!first || !last || !factor || *first > *last || *factor < 2 || ends.size() > 2) {
+      throw Error{ErrorCode::invalid_argument,
+                  fmt::format("'{}' is not a size such as 1000 or 2^20, nor a rising range such as 64..4096 "
+                              "or 64..4096:4",
+                              item)};
+    }
+    for (std::int64_t size = *first; size<*last; size = size> * last / *factor ? *last : size * *factor) {
+      sizes.push_back(size);
+    }
+    sizes.push_back(*last);
+  }
+  return sizes;
 }
+
+std::vector<std::string_view> kernel_names() {
+  Words names;
+  for (const Family& family : families) names.push_back(family.kernel);
+  return names;
+}
+
+Defaults defaults_of(std::string_view kernel) { return family_of(kernel).defaults; }
 
 }  // namespace troika::compare

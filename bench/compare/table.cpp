@@ -1,73 +1,137 @@
+// Reports for a terminal, and for a spreadsheet.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "bench/compare/measure.hpp"
-#include "bench/compare/report.hpp"
+#include "bench/compare/words.hpp"
 
 namespace troika::compare {
 namespace {
 
-using Row = std::vector<std::string>;
-
-/// At least three significant digits, and never an exponent.
-std::string figure(double value) {
-  const int decimals = value > 0 ? 2 - static_cast<int>(std::floor(std::log10(value))) : 0;
-  return fmt::format("{:.{}f}", value, std::max(decimals, 0));
+/// In characters of UTF-8.
+std::size_t width_of(std::string_view text) {
+  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0) != 0x80; });
 }
 
-Row result_row(const Comparison& comparison, const Result& result) {
-  const Case& subject = comparison.subject;
-  const std::string name = &result == &comparison.results.front() ? subject.kernel + " " + subject.name : "";
-  if (result.status == Status::failed) return {name, result.device, "FAILED", "-", "-", "-"};
-  const std::string error = fmt::format("{:.1e}", result.error);
-  if (result.status == Status::wrong) return {name, result.device, "WRONG", "-", "-", error};
-
-  const double seconds = median(result.times);
-  const std::string rate = subject.rate == Rate::flops
-                               ? figure(subject.work.flops / seconds / 1e9) + " GFLOP/s"
-                               : figure(subject.work.bytes / seconds / 1e9) + " GB/s";
-  const std::optional<double> ratio = speedup(comparison, result);
-  return {name, result.device, figure(seconds * 1e3) + " ms", rate, ratio ? figure(*ratio) + "x" : "-",
-          error};
+std::string paragraph(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += printable(line) + '\n';
+  return text.empty() ? text : '\n' + text;
 }
 
-/// The first `text_columns` are aligned left, and the others right.
-std::string align(const std::vector<Row>& rows, std::size_t text_columns) {
+/// Quoted. A spreadsheet takes a cell that starts with one of a few signs for a formula, even in quotes or
+/// after spaces, but not after an apostrophe.
+std::string csv_text(std::string_view text) {
+  const std::string plain = printable(text);
+  const std::size_t start = plain.find_first_not_of(' ');
+  std::string cell = start != std::string::npos && plain.find_first_of("=+-@") == start ? "\"'" : "\"";
+  for (const char letter : plain) cell.append(letter == '"' ? 2 : 1, letter);
+  return cell + '"';
+}
+
+std::string csv_number(double value, bool is_known = true) {
+  return is_known && std::isfinite(value) ? fmt::format("{:.6g}", value) : "";
+}
+
+std::vector<std::pair<std::string_view, std::string>> csv_fields(const Report& report,
+                                                                 const Comparison& comparison,
+                                                                 const Result& result) {
+  const ComparedDevice& device = device_of(report, result.device);
+  const ComparedDevice* twin = twin_of(report, device);
+  const bool is_ok = result.status == Status::ok;
+  const Rank rank = rank_of(report, comparison, result);
+  const Share share = share_of_ceiling(report, comparison, result);
+  const Result* cpu = cpu_result(report, comparison, result.device);
+  const double seconds = result.kernel.median();
+  const auto median = [](const Times& times) { return csv_number(times.median(), !times.samples.empty()); };
+  const auto spread = [](const Times& times) {
+    return csv_number(times.spread(), times.samples.size() >= 3);
+  };
+  return {{"kernel", csv_text(comparison.kernel)},
+          {"case", csv_text(comparison.name)},
+          {"series", csv_text(comparison.series)},
+          {"size", comparison.series.empty() ? "" : std::to_string(comparison.size)},
+          {"device", csv_text(result.device)},
+          {"device_name", csv_text(device.info.name)},
+          {"driver", csv_text(device.info.driver)},
+          {"same_hardware_as", csv_text(twin == nullptr ? "" : twin->info.id)},
+          {"status", std::string{name_of(result.status)}},
+          {"rank", csv_number(rank.place, is_ok)},
+          {"tied", csv_number(rank.is_tied ? 1 : 0, is_ok)},
+          {"kernel_s", median(result.kernel)},
+          {"kernel_spread_s", spread(result.kernel)},
+          {"with_transfers_s", median(result.with_transfers)},
+          {"with_transfers_spread_s", spread(result.with_transfers)},
+          {"first_call_s", median(result.first_call)},
+          {"gflop_per_s", csv_number(comparison.work.flops / seconds / 1e9, is_ok)},
+          {"gb_per_s", csv_number(comparison.work.bytes / seconds / 1e9, is_ok)},
+          {"ceiling", std::string{name_of(share.of)}},
+          {"share_of_ceiling", csv_number(share.fraction, share.holds())},
+          {"vs_cpu", cpu == nullptr ? "" : csv_number(cpu->kernel.median() / seconds, is_ok)},
+          {"error", csv_number(result.error, is_ok || result.status == Status::wrong)},
+          {"error_bound", csv_number(comparison.error_bound)},
+          {"message", csv_text(result.message)}};
+}
+
+}  // namespace
+
+std::string aligned(const std::vector<Row>& rows, std::size_t text_columns) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+    if (row.size() == 1) continue;
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
   }
   std::string text;
   for (const Row& row : rows) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - row[i].size(), ' ');
-      line += (i < text_columns ? row[i] + padding : padding + row[i]) + "  ";
+      const std::string padding(widths[i] - std::min(widths[i], width_of(row[i])), ' ');
+      line += printable(i < text_columns ? row[i] + padding : padding + row[i]) + "  ";
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
   return text;
 }
 
-}  // namespace
-
 std::string to_table(const Report& report) {
-  std::vector<Row> devices{{"Device", "Name", "Driver"}};
-  for (const DeviceInfo& info : report.machine.devices) devices.push_back({info.id, info.name, info.driver});
+  std::vector<Row> devices{{"Device", "Name", "Driver", ""}};
+  for (const ComparedDevice& device : report.devices) {
+    devices.push_back({device.info.id, device.info.name, device.info.driver, twin_text(report, device)});
+  }
+  std::vector<Row> results = result_rows(report);
+  for (Row& row : results) row[0].insert(0, row.size() > 1 ? 2 : 0, ' ');
+  const std::vector<Row> overtaking = crossover_rows(report);
+  return aligned(devices, 4) + '\n' + aligned(results, 1) +
+         (overtaking.empty() ? "" : '\n' + aligned(overtaking, 4)) + paragraph(ceiling_notes(report)) +
+         paragraph(troubles_in(report));
+}
 
-  std::vector<Row> rows{{"Case", "Device", "Time", "Speed", "vs CPU", "Error"}};
-  std::string notes;
+std::string to_table(std::span<const Change> changes) {
+  constexpr std::array verdicts{"unchanged", "faster", "SLOWER", "BROKEN"};
+  std::vector<Row> rows{{"Case", "Device", "Baseline", "Now", "Change", "Verdict"}};
+  for (const Change& change : changes) {
+    const double before = change.before.median();
+    const double after = change.after.median();
+    rows.push_back({change.kernel + " " + change.name, change.device, time_text(before),
+                    after > 0 ? time_text(after) : "-",
+                    after > 0 ? fmt::format("{:+.1f}%", 100 * (after / before - 1)) : "-",
+                    verdicts.at(static_cast<std::size_t>(change.verdict))});
+  }
+  return aligned(rows, 2);
+}
+
+std::string to_csv(const Report& report) {
+  std::string text;
+  for (const auto& [heading, cell] : csv_fields({.devices = {{}}}, {}, {})) (text += heading) += ',';
+  text.back() = '\n';
   for (const Comparison& comparison : report.comparisons) {
     for (const Result& result : comparison.results) {
-      rows.push_back(result_row(comparison, result));
-      if (result.status == Status::ok) continue;
-      notes += fmt::format("{} on {} {}: {}\n", comparison.subject.kernel, result.device,
-                           result.status == Status::wrong ? "is wrong" : "failed", result.message);
+      for (const auto& [heading, cell] : csv_fields(report, comparison, result)) (text += cell) += ',';
+      text.back() = '\n';
     }
   }
-  return align(devices, 3) + '\n' + align(rows, 2) + (notes.empty() ? "" : '\n' + notes);
+  return text;
 }
 
 }  // namespace troika::compare

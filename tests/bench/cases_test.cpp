@@ -65,13 +65,41 @@ TEST(CaseNames, AreRefusedWithTheRightForm) {
   EXPECT_TRUE(refuses("matmul, reduce, fft, convolve", [] { return parse_case("blur/f32-8"); }));
 }
 
-TEST(CaseNames, StandardCasesFollowTheKernelsNamed) {
-  EXPECT_EQ(standard_cases({}).size(), 4U);
-  const std::vector<Case> cases = standard_cases({"fft", "matmul", "fft"});
-  ASSERT_EQ(cases.size(), 2U);
-  EXPECT_EQ(cases[0].kernel, "fft");
-  EXPECT_EQ(cases[1].kernel, "matmul");
-  EXPECT_TRUE(refuses("no kernel 'blur'", [] { return standard_cases({"blur"}); }));
+std::string selected(const Selection& selection) {
+  std::string names;
+  for (const Case& subject : select_cases(selection)) names += subject.kernel + "/" + subject.name + " ";
+  return names;
+}
+
+TEST(CaseNames, AreSelectedByKernelTypeAndSize) {
+  EXPECT_EQ(selected({}),
+            "matmul/f32-4096 reduce/sum-f32-2^27 fft/c32-1024-batch32768 convolve/f32-7x7-8192 ");
+  EXPECT_EQ(selected({.names = {"fft", "matmul", "fft"}, .types = {"f64"}}),
+            "fft/c64-1024-batch32768 matmul/f64-4096 ");
+  EXPECT_EQ(selected({.types = {"u8"}, .sizes = {9}}), "reduce/sum-u8-9 convolve/u8-7x7-9 ");
+  EXPECT_EQ(selected({.names = {"matmul/TYPE-Nx3xN-tn", "fft/r32-8"}, .sizes = {5, 65536}}),
+            "matmul/f32-5x3x5-tn matmul/f32-2^16x3x2^16-tn fft/r32-8 ");
+
+  const std::vector<Case> sweep = select_cases({.names = {"matmul/f32-64", "matmul"}, .sweep = true});
+  ASSERT_EQ(sweep.size(), 8U);
+  EXPECT_EQ(sweep[0].series, "f32-N");
+  EXPECT_EQ(sweep[7].size, 4096);
+
+  EXPECT_TRUE(refuses("no kernel 'blur'", [] { return selected({.names = {"blur"}}); }));
+  EXPECT_TRUE(refuses("no case 'u8-4096'", [] { return selected({.names = {"matmul"}, .types = {"u8"}}); }));
+  EXPECT_TRUE(refuses("the type 'f33'", [] { return selected({.types = {"f32", "f33"}}); }));
+  EXPECT_TRUE(refuses("takes a size", [] { return selected({.names = {"matmul/f32-8"}, .sizes = {4}}); }));
+  EXPECT_TRUE(
+      refuses("takes a type", [] { return selected({.names = {"matmul/f32-8"}, .types = {"f64"}}); }));
+}
+
+TEST(CaseNames, SizesAreListsAndRanges) {
+  EXPECT_EQ(parse_size_list("7,2^4,3..20,2^2..2^6:4"),
+            (std::vector<std::int64_t>{7, 16, 3, 6, 12, 20, 4, 16, 64}));
+  EXPECT_EQ(parse_size_list("2^61..9223372036854775807").size(), 3U);
+  for (const char* list : {"", "0", "4,", "8..4", "4..", "..4", "1..8:1", "1..8:2:2", "4:2", "4x4", "1e3"}) {
+    EXPECT_TRUE(refuses("rising range", [&] { return parse_size_list(list); })) << list;
+  }
 }
 
 constexpr std::array small_cases{"matmul/f32-33x20x17",     "reduce/sum-f32-10001",  "convolve/f32-4x3-37x50",

@@ -23,6 +23,14 @@ TEST_P(Example, NBody) { EXPECT_TRUE(says("nbody", "1000 of 1000 bodies in place
 TEST_P(Example, Pipeline) { EXPECT_TRUE(says("pipeline", "12 of 12 frames blurred")); }
 TEST_P(Example, PlainC) { EXPECT_TRUE(says("c", "the sum of 2 a a^T is 310")); }
 
+TEST_P(Example, Compare) {
+  const Folder folder;
+  const Outcome outcome = run_program("troika-example-compare", folder, "page.html " + device().info().id);
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  EXPECT_NE(outcome.out.find("horner 1000000\n  " + device().info().id), std::string::npos) << outcome.out;
+  EXPECT_NE(folder.get("page.html").find("Roofline of " + device().info().id), std::string::npos);
+}
+
 class CudaExample : public Example {};
 TROIKA_ON_BACKEND(CudaExample, Backend::cuda);
 

@@ -46,6 +46,11 @@ check_find_package() {
   quietly cmake --build examples/build --target troika-example-matmul
   check_example examples/build/troika-example-matmul
 
+  step "The comparison library serves one too"
+  quietly cmake --build examples/build --target troika-example-compare
+  quietly examples/build/troika-example-compare page.html cpu
+  grep -qF horner page.html || fail "the example's page does not name its kernel"
+
   step "find_package serves a project with no C++, and checks the version"
   cp -r "$here/c_host" c_host
   quietly cmake -S c_host -B c_host/build -DCMAKE_PREFIX_PATH="$prefix" -DVERSION="$VERSION"
@@ -75,6 +80,10 @@ check_pkg_config() {
   read -ra flags <<<"$(pkg-config --cflags --libs troika)"
   quietly "$CC" -std=c99 examples/plain.c "${flags[@]}" -o plain
   LD_LIBRARY_PATH=$libdir check_example ./plain
+
+  step "pkg-config links the comparison library"
+  read -ra flags <<<"$(pkg-config --libs troika-compare)"
+  quietly "$CXX" "$(find examples/build -path '*compare/main.cpp.o')" "${flags[@]}" -o compare
 }
 
 # check_installation BUILD_FOLDER: installs it, and uses it from another place than it was installed to.

@@ -1,0 +1,103 @@
+// Several reports together: side by side, or one against another.
+#include <algorithm>
+
+#include "bench/compare/analysis.hpp"
+
+namespace troika::compare {
+namespace {
+
+std::string unused_name(const std::vector<Run>& runs, const std::string& wanted) {
+  std::string name = wanted.empty() ? "run-" + std::to_string(runs.size() + 1) : wanted;
+  const std::string stem = name;
+  for (int number = 2; std::ranges::count(runs, name, &Run::name) > 0; ++number) {
+    name = stem + "-" + std::to_string(number);
+  }
+  return name;
+}
+
+Comparison& counterpart_in(Report& merged, const Comparison& comparison) {
+  for (Comparison& known : merged.comparisons) {
+    if (!is_same_case(known, comparison)) continue;
+    if (known.series.empty()) {
+      known.series = comparison.series;
+      known.size = comparison.size;
+    }
+    if (known.work.output_bytes == 0) known.work = comparison.work;  // A file may give flops and bytes alone.
+    return known;
+  }
+  Comparison& added = merged.comparisons.emplace_back(comparison);
+  added.results.clear();
+  return added;
+}
+
+/// The baseline's correct result for this case on the same model of device. Of several, the one with the
+/// most of its id in common; null if there is none.
+const Result* earlier_result(const Report& baseline, const Comparison& comparison,
+                             const ComparedDevice& device) {
+  const Result* best = nullptr;
+  int best_likeness = -1;
+  for (const Comparison& earlier : baseline.comparisons) {
+    if (!is_same_case(earlier, comparison)) continue;
+    for (const ComparedDevice& other : baseline.devices) {
+      if (other.info.backend != device.info.backend || other.info.name != device.info.name) continue;
+      const int likeness = other.info.id == device.info.id ? 2 : local_id(other) == local_id(device) ? 1 : 0;
+      const Result* result = correct_result(earlier, other.info.id);
+      if (result == nullptr || likeness <= best_likeness) continue;
+      best = result;
+      best_likeness = likeness;
+    }
+  }
+  return best;
+}
+
+Change::Verdict verdict_on(const Result& before, const Result& after, double threshold) {
+  if (after.status != Status::ok) return Change::Verdict::broken;
+  if (is_tie(before.kernel, after.kernel)) return Change::Verdict::unchanged;
+  const double ratio = after.kernel.median() / before.kernel.median();
+  if (ratio > 1 + threshold) return Change::Verdict::slower;
+  return 1 / ratio > 1 + threshold ? Change::Verdict::faster : Change::Verdict::unchanged;
+}
+
+}  // namespace
+
+Report merge(std::span<const Report> reports) {
+  Report merged;
+  for (const Report& report : reports) {
+    const std::size_t first_run = merged.runs.size();
+    for (Run run : report.runs) {
+      run.name = unused_name(merged.runs, run.name);
+      merged.runs.push_back(run);
+    }
+    const auto new_id = [&](const ComparedDevice& device) {
+      return merged.runs.at(first_run + device.run).name + "/" + local_id(device);
+    };
+    for (ComparedDevice device : report.devices) {
+      device.info.id = new_id(device);
+      device.run += first_run;
+      merged.devices.push_back(device);
+    }
+    for (const Comparison& comparison : report.comparisons) {
+      Comparison& target = counterpart_in(merged, comparison);
+      for (Result result : comparison.results) {
+        result.device = new_id(device_of(report, result.device));
+        target.results.push_back(result);
+      }
+    }
+  }
+  return merged;
+}
+
+std::vector<Change> changes_since(const Report& baseline, const Report& report, double threshold) {
+  std::vector<Change> changes;
+  for (const Comparison& comparison : report.comparisons) {
+    for (const Result& result : comparison.results) {
+      const Result* earlier = earlier_result(baseline, comparison, device_of(report, result.device));
+      if (earlier == nullptr) continue;
+      changes.push_back({comparison.kernel, comparison.name, result.device, earlier->kernel, result.kernel,
+                         verdict_on(*earlier, result, threshold)});
+    }
+  }
+  return changes;
+}
+
+}  // namespace troika::compare
