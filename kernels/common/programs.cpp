@@ -41,7 +41,8 @@ std::string without_includes(std::string text) {
 std::map<std::string, std::string> macros_of(std::span<const Define> defines) {
   std::map<std::string, std::string> macros;
   for (const Define& define : defines) {
-    macros.emplace(define.name, define.text.empty() ? fmt::to_string(define.value) : std::string{define.text});
+    macros.emplace(define.name,
+                   define.text.empty() ? fmt::to_string(define.value) : std::string{define.text});
   }
   return macros;
 }

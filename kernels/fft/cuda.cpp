@@ -25,7 +25,8 @@ Kernel stockham_kernel(const Device& device, const StockhamBlock& block) {
 }
 
 Kernel general_kernel(const Device& device, Type type) {
-  return cuda_kernel(device, type == Type::c32 ? embedded::fft_mixed_radix_c32_cu : embedded::fft_mixed_radix_c64_cu,
+  return cuda_kernel(device,
+                     type == Type::c32 ? embedded::fft_mixed_radix_c32_cu : embedded::fft_mixed_radix_c64_cu,
                      "fft_mixed_radix");
 }
 

@@ -40,7 +40,8 @@ struct FftGpu {
   Kernel (*specialized_kernel)(const Device& device, const std::vector<Define>& defines);
 };
 
-[[nodiscard]] std::optional<double> gpu_cost(const FftGpu& gpu, const DeviceInfo& device, const FftPass& pass);
+[[nodiscard]] std::optional<double> gpu_cost(const FftGpu& gpu, const DeviceInfo& device,
+                                             const FftPass& pass);
 [[nodiscard]] FftLauncher gpu_launcher(const FftGpu& gpu, const Device& device, const FftPass& pass);
 
 /// Whether `pass` is of the kind that Stockham's kernel does, and whether its length then fits a block.

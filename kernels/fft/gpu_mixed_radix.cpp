@@ -21,7 +21,8 @@ namespace {
 /// From this many points in a launch, a pass is worth a compilation.
 constexpr std::int64_t large_points = 1 << 22;
 
-static_assert(fft_complex == static_cast<int>(FftForm::complex) && fft_real == static_cast<int>(FftForm::real) &&
+static_assert(fft_complex == static_cast<int>(FftForm::complex) &&
+              fft_real == static_cast<int>(FftForm::real) &&
               fft_hermitian == static_cast<int>(FftForm::hermitian) &&
               fft_tangled == static_cast<int>(FftForm::tangled));
 
@@ -99,7 +100,8 @@ std::string numbers_of(const Struct& values) {
   return fmt::to_string(fmt::join(numbers, ","));
 }
 
-Kernel specialized_kernel(const FftGpu& gpu, const Device& device, const FftPass& pass, const FftLayout& layout) {
+Kernel specialized_kernel(const FftGpu& gpu, const Device& device, const FftPass& pass,
+                          const FftLayout& layout) {
   const FftTile& tile = layout.tile;
   const std::string numbers = numbers_of<std::uint64_t>(layout.slab) + "," + numbers_of<std::uint32_t>(tile);
   std::string visits;
@@ -122,8 +124,10 @@ FftStrides strides_of(const FftPlace& place) {
 template <typename... First>
 FftLauncher launcher_of(const Kernel& kernel, const FftPass& pass, const FftTile& tile, const Buffer& tables,
                         const Buffer& roots, const First&... first) {
-  const Launch shape{.block = {tile.threads}, .shared_bytes = static_cast<std::size_t>(tile_bytes(pass.type, tile))};
-  return [=, slab_columns = pass.columns, tile_columns = tile.columns](const Queue& queue, const FftOperands& operands) {
+  const Launch shape{.block = {tile.threads},
+                     .shared_bytes = static_cast<std::size_t>(tile_bytes(pass.type, tile))};
+  return [=, slab_columns = pass.columns, tile_columns = tile.columns](const Queue& queue,
+                                                                       const FftOperands& operands) {
     const std::int64_t columns = operands.slabs * slab_columns;
     const FftPlaces places{.columns = static_cast<std::uint64_t>(columns),
                            .input = strides_of(operands.input),
@@ -132,15 +136,16 @@ FftLauncher launcher_of(const Kernel& kernel, const FftPass& pass, const FftTile
     Launch launch = shape;
     launch.grid = {divide_up(columns, tile_columns)};
     queue.launch(kernel, launch, first..., places, operands.input.buffer, operands.output.buffer,
-                 operands.response ? operands.response->buffer : tables, operands.chirp.value_or(tables), tables,
-                 roots);
+                 operands.response ? operands.response->buffer : tables, operands.chirp.value_or(tables),
+                 tables, roots);
   };
 }
 
 FftLauncher launcher_in_form(const FftGpu& gpu, const Device& device, const FftPass& pass, bool specialized) {
   const FftBlockLimits limits = gpu.limits(device.info());
   const bool is_opencl = device.backend() == Backend::opencl;
-  FftLayout layout{slab_of(pass), specialized ? specialized_tile(limits, pass) : general_tile(limits, pass, is_opencl)};
+  FftLayout layout{slab_of(pass),
+                   specialized ? specialized_tile(limits, pass) : general_tile(limits, pass, is_opencl)};
   const Buffer tables = table_of(device, pass.type, tables_of(pass, layout.tile));
   const SplitRoots roots =
       pass.done > 1 ? split_roots(device, pass.type, pass.done * pass.length) : SplitRoots{tables, 0};
@@ -157,7 +162,8 @@ FftLauncher launcher_in_form(const FftGpu& gpu, const Device& device, const FftP
 }  // namespace
 
 FftLauncher mixed_radix_launcher(const FftGpu& gpu, const Device& device, const FftPass& pass) {
-  if (const std::optional<bool> forced = forced_to_specialize()) return launcher_in_form(gpu, device, pass, *forced);
+  if (const std::optional<bool> forced = forced_to_specialize())
+    return launcher_in_form(gpu, device, pass, *forced);
   if (pass.slabs * pass.columns * pass.on_chip() >= large_points) {
     try {
       return launcher_in_form(gpu, device, pass, true);

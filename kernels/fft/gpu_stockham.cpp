@@ -22,7 +22,8 @@ constexpr std::int64_t min_columns = 4;
 bool is_power_of_two(std::int64_t value) { return std::has_single_bit(static_cast<std::uint64_t>(value)); }
 
 bool fits(const StockhamBlock& block, const FftBlockLimits& limits, const DeviceInfo& device) {
-  return block.threads() <= (block.by_columns ? limits.stockham_column_threads : limits.stockham_row_threads) &&
+  return block.threads() <=
+             (block.by_columns ? limits.stockham_column_threads : limits.stockham_row_threads) &&
          block.shared_bytes() <= device.max_shared_bytes;
 }
 
@@ -57,7 +58,8 @@ std::size_t StockhamBlock::shared_bytes() const {
 
 bool suits_stockham(const FftPass& pass) {
   const auto is_plain = [&](const FftSide& side) {
-    return side.form == FftForm::complex && !side.chirped && side.count >= pass.columns / pass.lanes * pass.length;
+    return side.form == FftForm::complex && !side.chirped &&
+           side.count >= pass.columns / pass.lanes * pass.length;
   };
   return pass.type == Type::c32 && pass.length > 1 && is_power_of_two(pass.length) && !pass.filtered &&
          is_plain(pass.input) && is_plain(pass.output) && pass.input.conjugate == pass.output.conjugate &&
@@ -87,8 +89,9 @@ FftLauncher stockham_launcher(const FftGpu& gpu, const Device& device, const Fft
                      .low_bits = roots.low_bits,
                      .imaginary_sign = pass.input.conjugate ? -1.0F : 1.0F,
                      .scale = static_cast<float>(pass.scale)};
-    const Launch launch{
-        .grid = {divide_up(job.transforms, block.count)}, .block = {block.threads()}, .shared_bytes = shared_bytes};
+    const Launch launch{.grid = {divide_up(job.transforms, block.count)},
+                        .block = {block.threads()},
+                        .shared_bytes = shared_bytes};
     queue.launch(kernel, launch, job, operands.input.buffer, operands.output.buffer, twiddles, roots.table);
   };
 }

@@ -41,7 +41,9 @@ std::int64_t bytes_of(Type type) { return static_cast<std::int64_t>(size_of(type
 
 std::uint32_t narrow(std::int64_t value) { return static_cast<std::uint32_t>(value); }
 
-FftDivisor divisor(std::int64_t value) { return {narrow(value), narrow(divide_up(std::int64_t{1} << 31, value))}; }
+FftDivisor divisor(std::int64_t value) {
+  return {narrow(value), narrow(divide_up(std::int64_t{1} << 31, value))};
+}
 
 int sweeps_of(const FftPass& pass) { return (pass.padded != 0 ? 2 : 1) * (pass.filtered ? 2 : 1); }
 
@@ -50,19 +52,25 @@ std::int64_t tile_columns(const FftBlockLimits& limits, const FftPass& pass) {
   const std::int64_t bytes = bytes_of(pass.type);
   const std::int64_t column_bytes = pass.on_chip() * bytes;
   const std::int64_t ideal = std::min(pass.columns, line_bytes / bytes);
-  std::int64_t columns = std::max(std::min(usual_points / pass.on_chip(), most_columns) / ideal * ideal, ideal);
-  while (columns * bytes > sector_bytes && columns * column_bytes > std::min(large_tile_bytes, limits.tile_bytes)) {
+  std::int64_t columns =
+      std::max(std::min(usual_points / pass.on_chip(), most_columns) / ideal * ideal, ideal);
+  while (columns * bytes > sector_bytes &&
+         columns * column_bytes > std::min(large_tile_bytes, limits.tile_bytes)) {
     columns = divide_up(columns, 2);
   }
-  return std::min({columns, limits.tile_bytes / column_bytes, most_points / pass.on_chip(), pass.slabs * pass.columns});
+  return std::min(
+      {columns, limits.tile_bytes / column_bytes, most_points / pass.on_chip(), pass.slabs * pass.columns});
 }
 
 /// Threads take the points in the order in which they lie, if the tile has whole runs.
-FftDivisor width_for(std::int64_t run, std::int64_t columns) { return divisor(columns % run == 0 ? run : columns); }
+FftDivisor width_for(std::int64_t run, std::int64_t columns) {
+  return divisor(columns % run == 0 ? run : columns);
+}
 
 std::int64_t largest_radix(const FftTile& tile) {
   std::uint32_t largest = 1;
-  for (const FftStage& stage : std::span{tile.stages, tile.stage_count}) largest = std::max(largest, stage.radix.value);
+  for (const FftStage& stage : std::span{tile.stages, tile.stage_count})
+    largest = std::max(largest, stage.radix.value);
   return largest;
 }
 
@@ -106,13 +114,15 @@ void avoid_bank_conflicts(FftTile& tile, std::int64_t bytes, std::int64_t most_b
     int turns = 0;
     for (const std::vector<Access>& request : requests) {
       std::array<std::uint8_t, line_bytes / 8> in_bank{};
-      for (const Access& at : request) ++in_bank[(at.column * pitch + at.position + at.leading_digit * gap) & (together - 1)];
+      for (const Access& at : request)
+        ++in_bank[(at.column * pitch + at.position + at.leading_digit * gap) & (together - 1)];
       turns += std::ranges::max(in_bank);
     }
     return turns;
   };
 
-  const std::int64_t most_pitch = std::min<std::int64_t>(most_bytes / bytes / tile.columns, tile.size * 5 / 4 + 1);
+  const std::int64_t most_pitch =
+      std::min<std::int64_t>(most_bytes / bytes / tile.columns, tile.size * 5 / 4 + 1);
   const std::uint32_t gaps = tile.size / tile.leading_weight.value - 1;
   std::pair best{turns_at(0, tile.size), tile.size};
   tile.gap = 0;
@@ -147,9 +157,11 @@ FftTile tile_of(const FftBlockLimits& limits, const FftPass& pass, std::span<con
   std::vector<int> radices = radices_of(size, butterflies);
   if (radices.empty()) radices = {1};
   tile.leading_weight = divisor(size / radices.front());
-  // A stage of radix 1 only seats the threads anew: so that they write whole sectors, or have a stage to turn in.
+  // A stage of radix 1 only seats the threads anew: so that they write whole sectors, or have a stage to turn
+  // in.
   const bool returns = tile.sweeps > 1;
-  const std::int64_t side_by_side = tile.output_width.value * size / (returns ? radices.front() : radices.back());
+  const std::int64_t side_by_side =
+      tile.output_width.value * size / (returns ? radices.front() : radices.back());
   if (size > 1 && side_by_side * bytes_of(pass.type) < sector_bytes && pass.output.form != FftForm::tangled) {
     radices.insert(returns ? radices.begin() : radices.end(), 1);
   }
@@ -204,10 +216,12 @@ std::optional<double> tile_cost(const FftBlockLimits& limits, const FftPass& pas
 
   const double memory = traffic_of(pass, pass.input, columns) + traffic_of(pass, pass.output, columns);
   const bool tangles = pass.input.form == FftForm::tangled || pass.output.form == FftForm::tangled;
-  const int products = (pass.done > 1 ? 2 : 0) + (tangles ? 4 : 0) + (pass.input.chirped ? 1 : 0) + (pass.output.chirped ? 1 : 0);
+  const int products = (pass.done > 1 ? 2 : 0) + (tangles ? 4 : 0) + (pass.input.chirped ? 1 : 0) +
+                       (pass.output.chirped ? 1 : 0);
   const double on_chip = sweeps_of(pass) * (sweep_instructions(pass.type, pass.on_chip()) + each_product);
   const double instructions =
-      on_chip * static_cast<double>(pass.on_chip()) / static_cast<double>(pass.length) + products * each_product;
+      on_chip * static_cast<double>(pass.on_chip()) / static_cast<double>(pass.length) +
+      products * each_product;
   // A block that has a multiprocessor to itself hides less of its arithmetic behind its traffic.
   const bool is_alone = columns * pass.on_chip() * bytes_of(pass.type) > large_tile_bytes * 3 / 2;
   return std::hypot(memory, instructions / instructions_in_a_copy) * (is_alone ? 1.2 : 1);

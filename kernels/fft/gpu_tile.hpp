@@ -19,6 +19,7 @@ namespace troika::kernels {
 /// Of shared memory.
 [[nodiscard]] std::int64_t tile_bytes(Type type, const FftTile& tile);
 /// How many blocks of the specialized form a multiprocessor should have room for.
-[[nodiscard]] std::int64_t resident_blocks(const FftBlockLimits& limits, const FftPass& pass, const FftTile& tile);
+[[nodiscard]] std::int64_t resident_blocks(const FftBlockLimits& limits, const FftPass& pass,
+                                           const FftTile& tile);
 
 }  // namespace troika::kernels

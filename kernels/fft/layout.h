@@ -1,5 +1,5 @@
-// The mixed-radix kernel's arguments and geometry, alike for the host, CUDA and OpenCL. pass.hpp says what a pass
-// does, and mixed_radix.h how.
+// The mixed-radix kernel's arguments and geometry, alike for the host, CUDA and OpenCL. pass.hpp says what a
+// pass does, and mixed_radix.h how.
 #ifndef __OPENCL_VERSION__
 #pragma once
 #include "kernels/common/portable.h"
@@ -145,15 +145,16 @@ struct FftSeat {
   uint32_t butterfly;
 };
 
-PORTABLE_FUNCTION struct FftSeat seat_of(uint32_t item, struct FftDivisor width, struct FftDivisor butterflies) {
+PORTABLE_FUNCTION struct FftSeat seat_of(uint32_t item, struct FftDivisor width,
+                                         struct FftDivisor butterflies) {
   const uint32_t row = quotient(item, width);
   const uint32_t group = quotient(row, butterflies);
   const struct FftSeat seat = {item - (row - group) * width.value, row - group * butterflies.value};
   return seat;
 }
 
-// A butterfly's number is the frequency that the earlier stages have made, plus their radices' product times a
-// remainder. Its first point lies at that frequency with the digits reversed, plus the remainder.
+// A butterfly's number is the frequency that the earlier stages have made, plus their radices' product times
+// a remainder. Its first point lies at that frequency with the digits reversed, plus the remainder.
 struct FftSpot {
   uint32_t position;
   uint32_t remainder;
@@ -167,7 +168,8 @@ PORTABLE_FUNCTION struct FftSpot spot_of(LAYOUT struct FftTile* tile, uint32_t s
   for (uint32_t earlier = 0; earlier < FFT_MAX_STAGES; ++earlier) {
     if (earlier == stage) break;
     const uint32_t higher = quotient(spot.remainder, tile->stages[earlier].radix);
-    spot.position += (spot.remainder - higher * tile->stages[earlier].radix.value) * tile->stages[earlier].rest;
+    spot.position +=
+        (spot.remainder - higher * tile->stages[earlier].radix.value) * tile->stages[earlier].rest;
     spot.remainder = higher;
   }
   spot.position += spot.remainder;

@@ -1,5 +1,5 @@
-// CUDA's entry to mixed_radix.h. The build compiles its general form, and NVRTC the specialized one, for which
-// the host also defines THREADS, and BLOCKS: how many a multiprocessor's registers are to hold.
+// CUDA's entry to mixed_radix.h. The build compiles its general form, and NVRTC the specialized one, for
+// which the host also defines THREADS, and BLOCKS: how many a multiprocessor's registers are to hold.
 #pragma once
 
 #include "kernels/fft/mixed_radix.h"

@@ -1,14 +1,16 @@
 // Any pass of an FFT, once for CUDA and OpenCL GPUs: each block does a tile of whole columns on chip.
 //
-// A stage does butterflies over one digit of the points' positions, in registers, and puts the results back in
-// the slots of shared memory that the points came from. So any thread can do any butterfly, stages of different
-// radices share the block's threads evenly, and a stage costs one barrier. The first stage reads global memory and
-// the last writes it. Working in place leaves the frequencies with their digits reversed, but only in shared
-// memory: threads are seated in order of frequency. They sit side by side along a column where its points are
-// neighbours in memory, and across columns where those are, and may change seats at any stage.
+// A stage does butterflies over one digit of the points' positions, in registers, and puts the results back
+// in the slots of shared memory that the points came from. So any thread can do any butterfly, stages of
+// different radices share the block's threads evenly, and a stage costs one barrier. The first stage reads
+// global memory and the last writes it. Working in place leaves the frequencies with their digits reversed,
+// but only in shared memory: threads are seated in order of frequency. They sit side by side along a column
+// where its points are neighbours in memory, and across columns where those are, and may change seats at any
+// stage.
 //
 // A filter and Bluestein's convolution multiply the last stage's results where they are, and go back down the
-// same stages. That sweep is the transpose of the first, so it takes reversed digits and ends in natural order.
+// same stages. That sweep is the transpose of the first, so it takes reversed digits and ends in natural
+// order.
 #ifndef __OPENCL_VERSION__
 #pragma once
 #include "kernels/fft/points.h"
@@ -109,9 +111,10 @@ INLINE void twiddle(Complex* v, uint32_t radix, uint32_t rest, GLOBAL const Pair
   }
 }
 
-// The specialized form gives the visit's stage and its radix as literals. No index into the layout then depends
-// on the layout, so a compiler can dissolve it into constants before it does anything else.
-INLINE void run_visit(uint32_t index, uint32_t stage_index, uint32_t radix, LAYOUT struct FftLayout* layout, const Memory* memory) {
+// The specialized form gives the visit's stage and its radix as literals. No index into the layout then
+// depends on the layout, so a compiler can dissolve it into constants before it does anything else.
+INLINE void run_visit(uint32_t index, uint32_t stage_index, uint32_t radix, LAYOUT struct FftLayout* layout,
+                      const Memory* memory) {
   LAYOUT struct FftTile* tile = &layout->tile;
   const struct FftVisit visit = visit_of(tile, index);
   const struct FftStage stage = tile->stages[stage_index];
@@ -145,8 +148,8 @@ INLINE void run_visit(uint32_t index, uint32_t stage_index, uint32_t radix, LAYO
     if (visit.writes) finish(v, points, layout, memory);
     if (!visit.writes || layout->slab.output.form == fft_tangled) {
       FOR_EACH_POINT(r, radix) {
-if (r < radix) slots[r * step] = to_pair(v[r]);
-}
+        if (r < radix) slots[r * step] = to_pair(v[r]);
+      }
     }
   }
 }
@@ -174,8 +177,8 @@ INLINE void write_tangled(LAYOUT struct FftTile* tile, const Memory* memory) {
 
 INLINE void run_pass(LAYOUT struct FftLayout* layout, const Memory* memory) {
 #ifdef FFT_LAYOUT
-#define VISIT(index, stage, radix)    \
-  if (index > 0) SYNC_BLOCK(); \
+#define VISIT(index, stage, radix) \
+  if (index > 0) SYNC_BLOCK();     \
   run_visit(index, stage, radix, layout, memory);
   FFT_VISITS
   if (layout->slab.output.form == fft_tangled) SYNC_BLOCK();

@@ -10,8 +10,10 @@ namespace {
 FftBlockLimits limits(const DeviceInfo& device) {
   // This bounds a transform to the three stages that stockham_gpu.cl has.
   const int threads = std::min(device.max_block_threads, 256);
-  // Drivers keep a little local memory for themselves. A CPU reports far more than any GPU has, and gets a GPU's.
-  const auto local_bytes = static_cast<std::int64_t>(std::min<std::size_t>(device.max_shared_bytes, 64 << 10));
+  // Drivers keep a little local memory for themselves. A CPU reports far more than any GPU has, and gets a
+  // GPU's.
+  const auto local_bytes =
+      static_cast<std::int64_t>(std::min<std::size_t>(device.max_shared_bytes, 64 << 10));
   return {threads, threads, threads, threads, local_bytes - 256};
 }
 
@@ -25,7 +27,8 @@ Kernel specialized_kernel(const Device& device, const std::vector<Define>& defin
 }
 
 Kernel general_kernel(const Device& device, Type type) {
-  return specialized_kernel(device, {{"F64", type == Type::c64}, {"THREADS", limits(device.info()).general_threads}});
+  return specialized_kernel(device,
+                            {{"F64", type == Type::c64}, {"THREADS", limits(device.info()).general_threads}});
 }
 
 constexpr FftGpu gpu{limits, stockham_kernel, general_kernel, specialized_kernel};

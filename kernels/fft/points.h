@@ -48,7 +48,8 @@ typedef struct {
 
 INLINE Butterfly butterfly_of(uint32_t radix, uint32_t first, struct FftDivisor apart, uint32_t length) {
   const uint32_t whole = quotient(length, apart);
-  const Butterfly points = {{0, 0, 0}, radix, first, apart.value, first < length - whole * apart.value ? whole + 1 : whole};
+  const Butterfly points = {
+      {0, 0, 0}, radix, first, apart.value, first < length - whole * apart.value ? whole + 1 : whole};
   return points;
 }
 
@@ -64,7 +65,8 @@ typedef struct {
   int64_t stride;
 } Walk;
 
-INLINE Walk walk_of(Butterfly points, uint32_t length, LAYOUT struct FftAccess* side, struct FftStrides strides) {
+INLINE Walk walk_of(Butterfly points, uint32_t length, LAYOUT struct FftAccess* side,
+                    struct FftStrides strides) {
   const Column column = points.column;
   const uint64_t in_run = column.index % side->run;
   Walk walk;
@@ -98,7 +100,8 @@ INLINE void read_spectrum(Complex* v, Walk walk, LAYOUT struct FftAccess* side, 
   }
   FOR_EACH_POINT(r, walk.points.radix) {
     const uint64_t point = point_of(walk, r);
-    v[r] = load_if(is_present(walk, r), data, element_at(walk, 2 * point > side->count ? side->count - point : point));
+    v[r] = load_if(is_present(walk, r), data,
+                   element_at(walk, 2 * point > side->count ? side->count - point : point));
   }
   FOR_EACH_POINT(r, walk.points.radix) {
     const uint64_t twice = 2 * point_of(walk, r);
@@ -116,7 +119,8 @@ INLINE void tangle(Complex* a, Complex* b, Complex w) {
 }
 
 // A point's partner is read by another thread of the block too, so it crosses the memory bus once.
-INLINE void read_tangled(Complex* v, Walk walk, uint32_t length, GLOBAL const Pair* data, GLOBAL const Pair* roots) {
+INLINE void read_tangled(Complex* v, Walk walk, uint32_t length, GLOBAL const Pair* data,
+                         GLOBAL const Pair* roots) {
   FOR_EACH_POINT(r, walk.points.radix) {
     const uint32_t k = index_of(walk.points, r);
     const bool present = r < walk.points.filled;
@@ -128,7 +132,8 @@ INLINE void read_tangled(Complex* v, Walk walk, uint32_t length, GLOBAL const Pa
 }
 
 INLINE void read_real(Complex* v, Walk walk, GLOBAL const Real* data) {
-  FOR_EACH_POINT(r, walk.points.radix) v[r] = make_complex(is_present(walk, r) ? data[element_of(walk, r)] : 0, 0);
+  FOR_EACH_POINT(r, walk.points.radix)
+  v[r] = make_complex(is_present(walk, r) ? data[element_of(walk, r)] : 0, 0);
 }
 
 // The complex or the real form.
@@ -164,7 +169,8 @@ INLINE Complex split_root(GLOBAL const Pair* roots, uint32_t low_bits, uint64_t 
 
 // Turns point j of the column by root j * k. Looking roots up is a gather, so they are products of the first
 // four points' roots and those of every fourth step.
-INLINE void turn_points(Complex* v, Butterfly points, uint64_t k, GLOBAL const Pair* roots, uint32_t low_bits) {
+INLINE void turn_points(Complex* v, Butterfly points, uint64_t k, GLOBAL const Pair* roots,
+                        uint32_t low_bits) {
   Complex fine[4];
   Complex coarse = make_complex(1, 0);
   FOR_EACH_POINT(r, points.radix) {
