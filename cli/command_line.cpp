@@ -155,6 +155,7 @@ CLI::App* add_convolve(CLI::App& app, ConvolveArguments& arguments) {
   add_value(*command, "--border-value", "NUMBER", arguments.border_value,
             "What lies outside with --border constant; by default 0");
   command->add_flag("--correlate", arguments.correlate, "Leave the filter unflipped");
+  add_value(*command, "--method", "METHOD", arguments.method, "automatic (the default), direct or fft");
   add_compute_options(*command, arguments, f32_or_f64);
   return command;
 }

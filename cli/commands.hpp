@@ -49,6 +49,7 @@ struct ConvolveArguments : ComputeArguments {
   std::string border = "reflect";
   std::string border_value;  ///< Empty for 0.
   bool correlate = false;
+  std::string method = "automatic";
 };
 
 struct OccupancyArguments {

@@ -18,6 +18,10 @@ ConvolveOptions parse_options(const ConvolveArguments& arguments) {
                                          {"nearest", Border::nearest},
                                          {"mirror", Border::mirror},
                                          {"wrap", Border::wrap}});
+  options.method = parse_choice<ConvolveMethod>("--method", arguments.method,
+                                                {{"automatic", ConvolveMethod::automatic},
+                                                 {"direct", ConvolveMethod::direct},
+                                                 {"fft", ConvolveMethod::fft}});
   if (!arguments.border_value.empty()) {
     if (options.border != Border::constant) refuse("--border-value needs --border constant");
     options.border_value = parse_number<double>("--border-value", arguments.border_value);

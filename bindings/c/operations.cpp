@@ -228,6 +228,7 @@ troika_status troika_convolve(const troika_queue* queue, const troika_array* ima
     convolve(get(queue, "queue"), get(image, "image"), get(filter, "filter"), get(output, "output"),
              {.border = enumerator(given.border, Border::wrap, "border"),
               .border_value = given.border_value,
-              .correlate = given.correlate != 0});
+              .correlate = given.correlate != 0,
+              .method = enumerator(given.method, ConvolveMethod::fft, "method")});
   });
 }

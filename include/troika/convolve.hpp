@@ -16,10 +16,20 @@ enum class Border {
   wrap,      ///< a b c d | a b c d | a b c d
 };
 
+/// How the sums are made. Borders, rounding to integers, and the reach of a NaN or an infinity are the same.
+enum class ConvolveMethod {
+  /// On a CPU, whichever is estimated to be faster, but direct wherever the FFT's error could drown small
+  /// pixels. On a GPU, direct.
+  automatic,
+  direct,  ///< Weight by weight. An output's error is relative to its own terms.
+  fft,     ///< Tile by tile. An output's error is relative to the largest pixel of its tile.
+};
+
 struct ConvolveOptions {
   Border border = Border::reflect;
   Scalar border_value = 0;  ///< The k of Border::constant.
   bool correlate = false;   ///< Leaves the filter unflipped, as scipy.ndimage.correlate does.
+  ConvolveMethod method = ConvolveMethod::automatic;
 };
 
 /// scipy.ndimage.convolve of each channel of `image`, which is (rows, columns), (rows, columns, channels) or

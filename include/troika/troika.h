@@ -724,11 +724,15 @@ enum {
   TROIKA_BORDER_WRAP = 4
 };
 
+typedef int troika_convolve_method;
+enum { TROIKA_CONVOLVE_AUTOMATIC = 0, TROIKA_CONVOLVE_DIRECT = 1, TROIKA_CONVOLVE_FFT = 2 };
+
 typedef struct troika_convolve_options {
   size_t struct_size;
-  troika_border border;  ///< TROIKA_BORDER_REFLECT by default.
-  int correlate;         ///< Leaves the filter unflipped.
-  double border_value;   ///< For TROIKA_BORDER_CONSTANT.
+  troika_border border;           ///< TROIKA_BORDER_REFLECT by default.
+  int correlate;                  ///< Leaves the filter unflipped.
+  double border_value;            ///< For TROIKA_BORDER_CONSTANT.
+  troika_convolve_method method;  ///< TROIKA_CONVOLVE_AUTOMATIC by default.
 } troika_convolve_options;
 TROIKA_API troika_status troika_convolve_options_init(troika_convolve_options* options, size_t struct_size);
 

@@ -14,4 +14,10 @@ troika_embed_opencl(window_gpu.cl AFTER window_job.h)
 
 # CPUs
 target_sources(troika PRIVATE cpu.cpp cpu_plan.cpp opencl_cpu.cpp)
-troika_embed_opencl(bands_cpu.cl AFTER ../common/cpu_vectors.cl border.h cpu_band.h patches_cpu.cl cpu_walk.h)
+troika_embed_opencl(bands_cpu.cl AFTER ../common/cpu_vectors.cl border.h samples.h cpu_band.h patches_cpu.cl
+  cpu_walk.h)
+
+# The FFT method
+target_sources(troika PRIVATE method.cpp response.cpp spectral.cpp)
+troika_embed_cuda(spectral.cu)
+troika_embed_opencl(spectral.cl AFTER border.h samples.h spectral_job.h spectral_steps.h)

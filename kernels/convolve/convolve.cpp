@@ -9,6 +9,7 @@
 #include "kernels/common/version.hpp"
 #include "kernels/convolve/border.h"
 #include "kernels/convolve/problem.hpp"
+#include "kernels/convolve/spectral.hpp"
 #include "kernels/convolve/taps.hpp"
 #include "troika/copy.hpp"
 #include "troika/trace.hpp"
@@ -21,8 +22,14 @@ static_assert(Border{border_reflect} == Border::reflect && Border{border_constan
               Border{border_nearest} == Border::nearest && Border{border_mirror} == Border::mirror &&
               Border{border_wrap} == Border::wrap);
 
-constexpr Versions<ConvolveProblem> run{convolve_cuda, convolve_opencl_gpu, convolve_opencl_cpu,
-                                        convolve_cpu};
+constexpr Versions<ConvolveProblem> run_direct{convolve_cuda, convolve_opencl_gpu, convolve_opencl_cpu,
+                                               convolve_cpu};
+
+void run(const Queue& queue, const ConvolveProblem& problem) {
+  const std::optional<Tiling> tiling = choose_tiling(queue.device().info(), problem);
+  if (!tiling) return run_direct(queue, problem);
+  (tiling->fused ? convolve_fused : convolve_in_chunks)(queue, problem, *tiling);
+}
 
 void check_types(const Checks& check, const DeviceInfo& device, Type image, Type output) {
   const bool integer = image == Type::u8 || image == Type::u16;
@@ -88,6 +95,9 @@ void convolve(const Queue& queue, const Array& image, const Filter& filter, cons
   if (options.border < Border::reflect || options.border > Border::wrap) {
     check.refuse(fmt::format("border {} is not a Border", static_cast<int>(options.border)));
   }
+  if (options.method < ConvolveMethod::automatic || options.method > ConvolveMethod::fft) {
+    check.refuse(fmt::format("method {} is not a ConvolveMethod", static_cast<int>(options.method)));
+  }
   const Type sum_type = image.type() == Type::f64 ? Type::f64 : Type::f32;
   const double border_value = sum_type == Type::f64 ? check.real_f64("border_value", options.border_value)
                                                     : check.real_f32("border_value", options.border_value);
@@ -101,7 +111,10 @@ void convolve(const Queue& queue, const Array& image, const Filter& filter, cons
       kernels::kernels_can_reach(target) && !(source_fits && may_overlap(source, target));
   const kernels::ConvolveProblem problem{source_fits ? source : kernels::packed_copy(queue, source),
                                          target_fits ? target : queue.scratch(target.type(), target.shape()),
-                                         taps, options.border, border_value};
+                                         taps,
+                                         options.border,
+                                         border_value,
+                                         options.method};
   kernels::run(queue, problem);
   if (!target_fits) copy(queue, problem.output, target);
 }

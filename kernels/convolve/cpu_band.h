@@ -4,6 +4,7 @@
 #pragma once
 #include "kernels/common/cpu_portable.h"
 #include "kernels/convolve/border.h"
+#include "kernels/convolve/samples.h"
 #endif
 
 enum {
@@ -11,15 +12,9 @@ enum {
   cache_line_bytes = 64
 };
 
-// Where an image lies in its buffer, in elements.
-struct ImageLayout {
-  int64_t offset, batch_stride, row_stride, pixel_stride;
-  int64_t element_bytes;  // 1 is u8, 2 is u16, and more is the type of the sums.
-};
-
 // A block's work memory holds the ring, then a separable filter's unfiltered lines, then the held sums.
 struct ConvolveBands {
-  struct ImageLayout image, output;
+  struct SampleLayout image, output;
   int64_t height, width, channels;
   int64_t rows, columns, above, left;  // The filter, as in Taps.
   int64_t bands, bands_down, bands_across;

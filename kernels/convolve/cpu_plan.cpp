@@ -17,12 +17,6 @@ constexpr std::int64_t max_band_height = 256;
 constexpr std::int64_t min_band_height = 16;
 constexpr std::int64_t bands_per_thread = 8;
 constexpr std::int64_t max_blocks = 1 << 30;
-constexpr std::size_t min_streamed_bytes = 8 << 20;
-
-ImageLayout layout_of(const Array& image) {
-  return {image.offset(), image.strides()[0], image.strides()[1], image.strides()[2],
-          static_cast<std::int64_t>(size_of(image.type()))};
-}
 
 /// Streaming pays for a large output, if it writes whole cache lines. A separable filter's second pass stores
 /// in bursts that are too dense for it.
@@ -103,6 +97,11 @@ Cut cut_up(const ConvolveProblem& problem, const DeviceInfo& device, int step_ro
 }
 
 }  // namespace
+
+SampleLayout layout_of(const Array& image) {
+  return {image.offset(), image.strides()[0], image.strides()[1], image.strides()[2],
+          static_cast<std::int64_t>(size_of(image.type()))};
+}
 
 void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const Kernel& kernel,
                        int step_rows) {

@@ -8,13 +8,6 @@
 // the ring is applied in pieces, each a walk down the band, while the whole band's sums are held.
 //
 // This follows the patches, which differ by language. C++ includes it in each Highway target's namespace.
-#ifdef __OPENCL_VERSION__
-#define SUM_FUNCTION INLINE
-#else
-#define SUM_FUNCTION      \
-  template <typename Sum> \
-  HWY_INLINE
-#endif
 
 PORTABLE_FUNCTION int at_most(int64_t value, int limit) { return value < limit ? (int)value : limit; }
 
@@ -35,28 +28,6 @@ PORTABLE_FUNCTION int64_t element_of(int64_t place, int64_t channels, int64_t pi
   return pixel_stride == channels ? place : place / channels * pixel_stride + place % channels;
 }
 
-SUM_FUNCTION void read_sample(int64_t bytes, ARRAY_MEMORY const unsigned char* row, int64_t element,
-                              WORK_MEMORY Sum* sample) {
-  *sample = bytes == 1   ? (Sum)row[element]
-            : bytes == 2 ? (Sum)((ARRAY_MEMORY const unsigned short*)row)[element]
-                         : ((ARRAY_MEMORY const Sum*)row)[element];
-}
-
-SUM_FUNCTION void write_sample(int64_t bytes, Sum sample, ARRAY_MEMORY unsigned char* row, int64_t element) {
-  if (bytes > 2) {
-    ((ARRAY_MEMORY Sum*)row)[element] = sample;
-    return;
-  }
-  const float largest = bytes == 1 ? 0xFF : 0xFFFF;
-  const float positive = sample > 0 ? (float)sample : 0;
-  const int rounded = (int)((positive < largest ? positive : largest) + 0x1p23F);  // Its last place is 1.
-  if (bytes == 1) {
-    row[element] = (unsigned char)rounded;
-  } else {
-    ((ARRAY_MEMORY unsigned short*)row)[element] = (unsigned short)rounded;
-  }
-}
-
 // Converts `count` samples of an image's row, from place `first` on.
 SUM_FUNCTION void read_samples(const struct ConvolveBands* p, ARRAY_MEMORY const unsigned char* row,
                                int64_t first, int count, WORK_MEMORY Sum* line) {
@@ -70,7 +41,7 @@ SUM_FUNCTION void read_samples(const struct ConvolveBands* p, ARRAY_MEMORY const
   for (int channel = 0; channel < at_most(channels, count); ++channel) {
     int64_t element = element_of(first + channel, channels, stride);
     for (int64_t i = channel; i < count; i += channels, element += stride) {
-      read_sample(bytes, row, element, line + i);
+      line[i] = SAMPLE_AT(bytes, row, element);
     }
   }
 }
@@ -103,11 +74,8 @@ SUM_FUNCTION void fill_margin(const struct ConvolveBands* p, ARRAY_MEMORY const 
     const int64_t source = border_index(pixel, p->width, p->border);
     for (int64_t channel = first + i - pixel * p->channels; channel < p->channels && i < end;
          ++channel, ++i) {
-      if (source < 0) {
-        line[i] = border_value;
-      } else {
-        read_sample(p->image.element_bytes, row, source * p->image.pixel_stride + channel, line + i);
-      }
+      line[i] = source < 0 ? border_value
+                           : SAMPLE_AT(p->image.element_bytes, row, source * p->image.pixel_stride + channel);
     }
   }
 }
@@ -240,5 +208,3 @@ SUM_FUNCTION void filter_band(const struct ConvolveBands* p, int64_t index, bool
     }
   }
 }
-
-#undef SUM_FUNCTION

@@ -8,13 +8,6 @@
 #define JOIN(a, b) JOINED(a, b)
 #define VECTOR_OF(type) JOIN(type, LANES)
 
-#if F64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#define Sum double
-#else
-#define Sum float
-#endif
-
 enum {
   lanes = LANES,
   step_rows = STEP_ROWS,

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "troika/convolve.hpp"
@@ -20,6 +21,8 @@ struct Taps {
   std::int64_t above;  ///< Rows of the filter above the output pixel.
   std::int64_t left;   ///< Columns of the filter to its left.
   bool separable;      ///< Never with a single row or column. Sides may run to thousands.
+  long double gain;    ///< The sum of the magnitudes of all taps(j, i).
+  std::string key;     ///< No other taps have it.
 };
 
 /// output(n, y, x, c) = the sum over (j, i) of taps(j, i) * image(n, y + j - above, x + i - left, c). Outside
@@ -35,8 +38,12 @@ struct ConvolveProblem {
   std::shared_ptr<const Taps> taps;
   Border border;
   double border_value;  ///< Exact in the type of the sums.
+  ConvolveMethod method;
+
+  [[nodiscard]] Type sum_type() const { return image.type() == Type::f64 ? Type::f64 : Type::f32; }
 };
 
+// The direct method.
 void convolve_cuda(const Queue& queue, const ConvolveProblem& problem);
 void convolve_opencl_gpu(const Queue& queue, const ConvolveProblem& problem);
 void convolve_opencl_cpu(const Queue& queue, const ConvolveProblem& problem);

@@ -26,7 +26,14 @@ std::vector<double> separable_taps(const detail::FilterState& filter, Type type,
   return row;
 }
 
-Taps make_taps(const Checks& check, const Device& device, const Filter& filter, Type type, bool correlate) {
+long double gain_of(std::span<const double> weights) {
+  long double total = 0;
+  for (const double weight : weights) total += std::abs(weight);
+  return total;
+}
+
+Taps make_taps(const Checks& check, const Device& device, const Filter& filter, Type type, bool correlate,
+               const std::string& key) {
   std::vector<double> taps = separable_taps(detail::FilterState::of(filter), type, correlate);
   const bool separable = !taps.empty();
   if (!separable) {
@@ -42,7 +49,11 @@ Taps make_taps(const Checks& check, const Device& device, const Filter& filter, 
   // SciPy anchors a filter at side / 2, which flipping moves if the side is even.
   const auto before = [&](std::int64_t side) { return correlate ? side / 2 : (side - 1) / 2; };
   const Shape& shape = filter.shape();
-  return {std::move(taps), buffer, shape[0], shape[1], before(shape[0]), before(shape[1]), separable};
+  const std::span all{taps};
+  const long double gain =
+      separable ? gain_of(all.first(shape[1])) * gain_of(all.last(shape[0])) : gain_of(all);
+  return {std::move(taps),  buffer,    shape[0], shape[1], before(shape[0]),
+          before(shape[1]), separable, gain,     key};
 }
 
 }  // namespace
@@ -51,7 +62,7 @@ std::shared_ptr<const Taps> taps_of(const Checks& check, const Device& device, c
                                     Type type, bool correlate) {
   const std::string key =
       fmt::format("{} {} {}", detail::FilterState::of(filter).serial, name_of(type), correlate);
-  return device.cached<Taps>(key, [&] { return make_taps(check, device, filter, type, correlate); });
+  return device.cached<Taps>(key, [&] { return make_taps(check, device, filter, type, correlate, key); });
 }
 
 }  // namespace troika::kernels

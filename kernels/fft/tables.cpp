@@ -132,6 +132,12 @@ SplitRoots split_roots(const Device& device, Type type, std::int64_t n) {
   return {table_of(device, type, FftValues(table.begin(), table.end())), low_bits_of(n)};
 }
 
+FftValues spectrum_of(Type type, const FftValues& values) {
+  if (type == Type::c32) return transformed(values);
+  const auto wide = transformed<long double>({values.begin(), values.end()});
+  return {wide.begin(), wide.end()};
+}
+
 FftValues chirp_of(Type type, std::int64_t length) { return chirp_as<double>(type, length); }
 
 Buffer chirp_table(const Device& device, Type type, std::int64_t length) {

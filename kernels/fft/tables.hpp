@@ -42,6 +42,9 @@ struct SplitRoots {
 };
 [[nodiscard]] SplitRoots split_roots(const Device& device, Type type, std::int64_t n);
 
+/// The forward transform of a smooth number of values.
+[[nodiscard]] FftValues spectrum_of(Type type, const FftValues& values);
+
 /// exp(-pi i j^2 / length) for j below `length`.
 [[nodiscard]] FftValues chirp_of(Type type, std::int64_t length);
 /// The same on the device.

@@ -262,6 +262,12 @@ TEST_P(COperations, Convolve) {
   options.correlate = 1;
   TROIKA_EXPECT_OK(troika_convolve(c_queue, image, filter, output, &options));
   EXPECT_EQ(download(output), (Floats{219, 321, 932}));
+  options.border_value = 5;
+  options.method = TROIKA_CONVOLVE_FFT;
+  TROIKA_EXPECT_OK(troika_convolve(c_queue, image, filter, output, &options));
+  EXPECT_NEAR(download(output)[2], 532, 1e-3);
+  options.method = 3;
+  EXPECT_TRUE(refused(troika_convolve(c_queue, image, filter, output, &options), "`method` is 3"));
   options.border = -1;
   EXPECT_TRUE(refused(troika_convolve(c_queue, image, filter, output, &options), "`border` is -1"));
 }

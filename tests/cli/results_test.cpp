@@ -183,6 +183,20 @@ TEST_F(CommandResult, ConvolveKeepsItsInputsPrecisionAndTakesBatchesAndTextWeigh
   }
 }
 
+TEST_F(CommandResult, ConvolveTakesAMethod) {
+  folder.put("w.txt", "0 1 0\n");
+  folder.put("x.npy", npy_file("<f4", {1, 4}, bytes_of<float>({0x1p40F, 0, 0, 1})));
+  const auto last_by = [&](const std::string& method) {
+    const std::string printed = run("convolve x.npy --filter w.txt --method " + method).out;
+    return std::stod(printed.substr(printed.rfind(' ')));
+  };
+  EXPECT_EQ(last_by("direct"), 1);
+  EXPECT_EQ(last_by("automatic"), 1);
+  // It is lost in the rounding of the large pixel.
+  EXPECT_NE(last_by("fft"), 1);
+  EXPECT_NEAR(last_by("fft"), 1, 0x1p20);
+}
+
 TEST_F(CommandResult, ConvolveWritesJpeg) {
   const io::HostArray flat = array_of({8, 8}, std::vector<std::uint8_t>(64, 200));
   io::write_file(folder.path("a.png"), flat);

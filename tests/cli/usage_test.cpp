@@ -88,6 +88,7 @@ TEST_F(CommandUsage, BadFiltersAreStatusTwo) {
   EXPECT_TRUE(is_refused(convolve + "v.npy", "(rows, columns)"));
   EXPECT_TRUE(is_refused(convolve + "sharpen --border edge", "nearest"));
   EXPECT_TRUE(is_refused(convolve + "sharpen --border-value 1", "--border constant"));
+  EXPECT_TRUE(is_refused(convolve + "sharpen --method winograd", "automatic, direct, fft"));
 }
 
 TEST_F(CommandUsage, BadInputIsStatusTwo) {

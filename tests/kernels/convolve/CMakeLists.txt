@@ -1,1 +1,1 @@
-target_sources(troika-tests PRIVATE fixture.cpp runtime_test.cpp shapes_test.cpp values_test.cpp)
+target_sources(troika-tests PRIVATE fixture.cpp methods_test.cpp runtime_test.cpp shapes_test.cpp values_test.cpp)

@@ -82,6 +82,7 @@ Trial::Trial(const Queue& queue, const Kind& kind, const Case& test)
       case_{test},
       image_{queue, kind.image, test.shape, test.image},
       output_{queue, kind.output, test.shape, test.output} {
+  case_.options.method = test.method;
   take_values(test.shape.size());
 }
 
@@ -94,7 +95,9 @@ void Trial::take_values(std::uint64_t seed) {
   if (!case_.repeats) {
     Numbers values = random(case_.shape.size());
     if (case_.edit) case_.edit(values);
-    expected_ = reference::convolve(image_.write(values), case_.shape, case_.filter, case_.options);
+    values = image_.write(values);
+    expected_ = reference::convolve(values, case_.shape, case_.filter, case_.options);
+    allow_for_fft(values);
     return;
   }
   const Indices full = extents_of(case_.shape);
@@ -111,6 +114,26 @@ void Trial::take_values(std::uint64_t seed) {
   image_.write(repeated(full));
   expected_ = resampled(reference::convolve(repeated(small), Shape{small}, case_.filter, case_.options),
                         small, full, down, across);
+  allow_for_fft(pattern);
+}
+
+double Trial::roundoffs() const { return static_cast<double>(case_.filter.shape().size() + 2); }
+
+void Trial::allow_for_fft(const Numbers& pixels) {
+  constexpr int fft_roundoffs = 16;
+  if (case_.method != ConvolveMethod::fft) return;
+  long double largest = 0;
+  const auto count_in = [&](long double pixel) {
+    if (std::abs(pixel) < case_.ordinary) largest = std::max(largest, std::abs(pixel));
+  };
+  std::ranges::for_each(pixels, count_in);
+  if (case_.options.border == Border::constant) count_in(case_.options.border_value.real());
+  long double gain = 0;
+  for (const double weight : case_.filter.weights()) gain += std::abs(weight);
+  for (reference::Sum& sum : expected_) {
+    // What is beyond the ordinary is summed directly.
+    if (sum.magnitude <= gain * largest * 2) sum.magnitude = gain * largest * fft_roundoffs / roundoffs();
+  }
 }
 
 testing::AssertionResult Trial::check() const {
@@ -128,7 +151,7 @@ void Trial::run(const Queue& queue) const { convolve(queue, image_, case_.filter
 testing::AssertionResult Trial::judge() const {
   const Type output = output_.array().type();
   const Type sum = output == Type::f64 ? Type::f64 : Type::f32;
-  const double bound = static_cast<double>(case_.filter.shape().size() + 2) * reference::roundoff_of(sum);
+  const double bound = roundoffs() * reference::roundoff_of(sum);
   const std::string faults = faults_of(output_, expected_, {sum, output, bound});
   return faults.empty() ? testing::AssertionSuccess() : failure(faults);
 }

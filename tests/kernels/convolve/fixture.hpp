@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <functional>
 #include <string>
 #include <vector>
@@ -47,6 +48,9 @@ struct Case {
   /// Whether the pixels repeat down and across, with prime periods, so that every pixel of a large image is
   /// checked at the cost of a small one.
   bool repeats = false;
+  ConvolveMethod method = ConvolveMethod::direct;  ///< In place of that in `options`.
+  /// Only ConvolveMethod::fft is allowed the FFT's error, and only that of the pixels below this magnitude.
+  long double ordinary = INFINITY;
 };
 
 /// Of an image with these values.
@@ -71,6 +75,8 @@ class Trial {
   void take_values(std::uint64_t seed);
 
  private:
+  [[nodiscard]] double roundoffs() const;
+  void allow_for_fft(const Numbers& pixels);
   [[nodiscard]] testing::AssertionResult failure(const std::string& what) const;
 
   Queue queue_;

@@ -131,7 +131,9 @@ TEST_P(ConvolveRuntime, TakesNoSecondImageWhenLarge) {
     const auto region = [&](const Array& whole) { return whole.sliced(1, 1, rows - 2).sliced(2, 3, 700); };
     const auto rgb = [](const Array& whole) { return whole.sliced(3, 0, 3); };
     const auto expect_in_place = [&](const Array& from, const Filter& filter, const Array& to) {
-      EXPECT_LE(workspace_of([&] { convolve(queue(), from, filter, to); }), from.size_bytes() / 2)
+      EXPECT_LE(
+          workspace_of([&] { convolve(queue(), from, filter, to, {.method = ConvolveMethod::direct}); }),
+          from.size_bytes() / 2)
           << name_of(kind.image) << " " << to_string(from.shape()) << ", filter "
           << to_string(filter.shape());
     };
@@ -162,6 +164,7 @@ TEST_P(ConvolveRuntime, RefusesWhatItCannotDo) {
   EXPECT_TRUE(throws(ErrorCode::unsupported, "output is u16", call(of(Type::u8), of(Type::u16))));
   EXPECT_TRUE(throws(ErrorCode::unsupported, "output is f64", call(image, of(Type::f64))));
   EXPECT_TRUE(refuses("border 5 is not a Border", call(image, image, {.border = Border{5}})));
+  EXPECT_TRUE(refuses("method 3 is not a ConvolveMethod", call(image, image, {.method = ConvolveMethod{3}})));
   EXPECT_TRUE(
       refuses("border_value is complex", call(image, image, {.border_value = std::complex{0.0, 1.0}})));
   for (const Filter& filter : {Filter{{1e300}, {1, 1}}, Filter::separable({1e30, 1}, {1, 1e30})}) {
