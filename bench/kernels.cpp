@@ -54,6 +54,17 @@ std::map<std::string, MatmulOptions> other_matmuls(const Case& subject, const Ta
   return ways;
 }
 
+/// A convolution by each method, by their names as implementations.
+std::map<std::string, Case> forced_methods(const Case& subject, bool with_variants) {
+  if (!subject.convolution || !with_variants) return {};
+  const auto by = [spec = *subject.convolution](ConvolveMethod method) {
+    compare::ConvolveCase forced = spec;
+    forced.method = method;
+    return compare::convolve_case(forced);
+  };
+  return {{"troika-direct", by(ConvolveMethod::direct)}, {"troika-fft", by(ConvolveMethod::fft)}};
+}
+
 }  // namespace
 
 void add_kernel_benchmarks(const std::string& case_name, const std::vector<Target>& targets,
@@ -81,6 +92,9 @@ void add_kernel_benchmarks(const std::string& case_name, const std::vector<Targe
           matmul(queue, arrays.inputs[0], arrays.inputs[1], arrays.output, options);
         };
       });
+    }
+    for (const auto& way : forced_methods(subject, with_variants)) {
+      add_checked(way.first, [=] { return prepare_call("troika", way.second, *target.queue, *operands); });
     }
     // An OpenCL CPU driver copies on one thread; the CPU's own copy is the ceiling there.
     if (subject.rate == compare::Rate::bytes && target.name != "opencl-cpu") {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "bench/accuracy.hpp"
+#include "bench/crossover.hpp"
 #include "bench/first_call.hpp"
 #include "bench/suite.hpp"
 #include "bench/sweep.hpp"
@@ -15,15 +16,17 @@ namespace {
 
 void print_help() {
   std::puts(
-      "troika-bench [--case=KERNEL/CASE]... [--sweep] [--neighbours] [--variants] [Google Benchmark's "
-      "flags]\n"
+      "troika-bench [--case=KERNEL/CASE]... [--sweep] [--neighbours] [--crossover] [--variants]\n"
+      "             [Google Benchmark's flags]\n"
       "troika-bench --accuracy\n\n"
       "--case        times that case on every device, in place of the standard suite.\n"
       "              For example: --case=matmul/bf16-3000x2000x1000-tn\n"
       "--sweep       times 30 matmuls of random shapes, in f32 and bf16, and 30 FFTs of random\n"
       "              lengths, in place of the suite, and sums them up.\n"
       "--neighbours  times filters of 3 to 31 a side, uneven sizes and views, in place of the suite.\n"
-      "--variants    also times each of matmul's kernels, as troika-variant-NAME.\n"
+      "--crossover   times large filters by each method, in place of the suite, and sums them up.\n"
+      "--variants    also times each of matmul's kernels, as troika-variant-NAME, and each method of\n"
+      "              convolution, as troika-direct and troika-fft.\n"
       "--accuracy    times nothing, and holds the FFT's error on every device against FFTW's.\n");
   benchmark::PrintDefaultHelp();
 }
@@ -52,6 +55,7 @@ int run(std::vector<char*> arguments) {
   std::vector<Entry> entries;
   bool with_sweep = false;
   bool with_neighbours = false;
+  bool with_crossover = false;
   bool with_variants = false;
   for (const std::string argument : std::span{arguments}.subspan(1, count - 1)) {
     if (argument.starts_with(case_flag)) {
@@ -60,6 +64,8 @@ int run(std::vector<char*> arguments) {
       with_sweep = true;
     } else if (argument == "--neighbours") {
       with_neighbours = true;
+    } else if (argument == "--crossover") {
+      with_crossover = with_variants = true;
     } else if (argument == "--variants") {
       with_variants = true;
     } else {
@@ -67,11 +73,13 @@ int run(std::vector<char*> arguments) {
     }
   }
   if (with_sweep) std::ranges::copy(sweep_cases(), std::back_inserter(entries));
+  if (with_crossover) std::ranges::copy(crossover_cases(), std::back_inserter(entries));
 
   add_suite(entries, with_neighbours, with_variants);
   const std::size_t selected = benchmark::RunSpecifiedBenchmarks();
   // Standard output may be JSON or CSV.
   if (with_sweep) std::fputs(sweep_summary().c_str(), stderr);
+  if (with_crossover) std::fputs(crossover_summary().c_str(), stderr);
   benchmark::ClearRegisteredBenchmarks();  // The peers' plans must go while their libraries still run.
   benchmark::Shutdown();
   return selected == 0 || any_benchmark_failed() ? 1 : 0;

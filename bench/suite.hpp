@@ -14,7 +14,7 @@ struct Entry {
 
 /// Registers these cases and, on request, the neighbours of the standard suite's
 /// convolutions and reductions. With neither, it registers the standard suite.
-/// `with_variants` adds each of matmul_variants as an implementation.
+/// `with_variants` adds each of matmul_variants, and each ConvolveMethod, as an implementation.
 void add_suite(std::vector<Entry> entries, bool with_neighbours, bool with_variants);
 
 }  // namespace troika::bench

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "troika/compare.hpp"
+#include "troika/convolve.hpp"
 #include "troika/matmul.hpp"
 #include "troika/queue.hpp"
 #include "troika/reduce.hpp"

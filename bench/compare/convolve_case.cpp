@@ -94,7 +94,8 @@ Case convolve_case(const ConvolveCase& spec) {
           .make_data = [=] { return make_data(spec); },
           .run =
               [=](const Queue& queue, const Operands& operands) {
-                convolve(queue, operands.inputs[0], filter, operands.output, {.border = Border::nearest});
+                convolve(queue, operands.inputs[0], filter, operands.output,
+                         {.border = Border::nearest, .method = spec.method});
               }};
 }
 

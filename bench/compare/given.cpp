@@ -235,7 +235,9 @@ Case given_convolve(const HostInput& image, const Filter& filter) {
                     .output_shape = image.shape(),
                     .run =
                         [=](const Queue& queue, const Operands& operands) {
-                          convolve(queue, operands.inputs[0], filter, operands.output);
+                          // Only this method holds any data to the bound above.
+                          convolve(queue, operands.inputs[0], filter, operands.output,
+                                   {.method = ConvolveMethod::direct});
                         }},
                    {image}, filter.shape().size(), make_exact);
 }
