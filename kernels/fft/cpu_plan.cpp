@@ -85,8 +85,11 @@ class JobMaker {
     add_side(pass_.input, pass_.input.run, pass_.length, job_.input, job_.input_chirp);
     add_side(pass_.output, pass_.output.run, pass_.length, job_.output, job_.output_chirp);
     add_response(pass_.columns, pass_.length);
-    if (pass_.done > 1) add_factors();
-    if (pass_.padded == 0) return;
+    if (pass_.padded != 0) add_convolution();
+    if (pass_.done > 1) add_factors();  // Last, since it alone may outgrow an offset.
+  }
+
+  void add_convolution() {
     job_.chip_chirp = tables_.add(chirp_of(pass_.type, pass_.length));
     const FftValues response = bluestein_response(pass_.type, pass_.length, pass_.padded);
     FftValues scrambled(response.size());

@@ -15,7 +15,7 @@ typedef struct {
   int burst;
 } Ahead;
 
-// Of an unaligned line, the last tile has asked for the start.
+// Asks for a line's worth of complex values. If they are not aligned, their start is the tile before's end.
 INLINE void fetch_line(ARRAY_MEMORY const Real* place) {
   fetch_ahead((ARRAY_MEMORY const float*)(place + line_width - 1));
   fetch_ahead((ARRAY_MEMORY const float*)(place + 2 * line_width - 1));
@@ -36,24 +36,22 @@ typedef struct {
   int outer, outer_step, inner, inner_step;
 } Sweep;
 
-#define DEFINE_SWEEP(NAME, RADIX, TWIDDLED)                                           \
-  OUTLINED void NAME(const Sweep* sweep, Ahead* ahead) {                              \
-    const Sweep p = *sweep;                                                           \
-    Site site = {0, (int64_t)p.stride * 2 * line_width, RADIX, TWIDDLED, p.twiddles}; \
-    for (int64_t i = 0; i < p.outer; ++i) {                                           \
-      WORK_MEMORY Line* line = p.lines + i * p.outer_step;                            \
-      for (int j = 0; j < p.inner; ++j, line += p.inner_step) {                       \
-        fetch_burst(&ahead->input, ahead->burst);                                     \
-        fetch_burst(&ahead->output, ahead->burst);                                    \
-        site.place = (WORK_MEMORY Real*)line;                                         \
-        ROLLED do {                                                                   \
-          butterfly_##RADIX(site);                                                    \
-          site.place += vector_lanes;                                                 \
-        }                                                                             \
-        while (site.place < (WORK_MEMORY Real*)line + p.width);                       \
-      }                                                                               \
-      if (TWIDDLED) site.twiddles += 2 * (RADIX - 1);                                 \
-    }                                                                                 \
+#define DEFINE_SWEEP(NAME, RADIX, TWIDDLED)                                                         \
+  OUTLINED void NAME(const Sweep* sweep, Ahead* ahead) {                                            \
+    const Sweep p = *sweep;                                                                         \
+    Site site = {0, (int64_t)p.stride * 2 * line_width, RADIX, TWIDDLED, p.twiddles};               \
+    for (int64_t i = 0; i < p.outer; ++i) {                                                         \
+      WORK_MEMORY Line* line = p.lines + i * p.outer_step;                                          \
+      for (int j = 0; j < p.inner; ++j, line += p.inner_step) {                                     \
+        fetch_burst(&ahead->input, ahead->burst);                                                   \
+        fetch_burst(&ahead->output, ahead->burst);                                                  \
+        WORK_MEMORY Real* const first = (WORK_MEMORY Real*)line;                                    \
+        ROLLED for (site.place = first; site.place < first + p.width; site.place += vector_lanes) { \
+          butterfly_##RADIX(site);                                                                  \
+        }                                                                                           \
+      }                                                                                             \
+      if (TWIDDLED) site.twiddles += 2 * (RADIX - 1);                                               \
+    }                                                                                               \
   }
 #define EACH_RADIX(DO) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(12)
 #define DEFINE_SWEEPS(RADIX)                      \

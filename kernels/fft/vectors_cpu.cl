@@ -44,7 +44,8 @@ INLINE void mix_vectors(Vector* a, Vector* b, int distance) {
   *b = distance < block_lanes ? UPPER_HALVES(x, y) : (Vector)(x.hi, y.hi);
 }
 
-// As in cpu_vectors.cl, which has the reasons.
+// PoCL assembles vload and vstore from narrower pieces, and streaming needs Clang and a target that is the
+// CPU itself.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 
 typedef Vector __attribute__((aligned(sizeof(Real)))) Unaligned;
@@ -55,6 +56,8 @@ INLINE void store_array(Vector v, __global Real* place, bool stream) {
   if (stream) {
     __builtin_nontemporal_store(v, (__global Vector*)place);
   } else {
+    // Volatile, or the optimiser merges the two stores into a plain one. Inline assembly would do, but
+    // crashes PoCL 5.
     *(__global volatile Unaligned*)place = v;
   }
 }
