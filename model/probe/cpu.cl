@@ -44,8 +44,13 @@ enum { line_words = 16 };
 
 INLINE uint16 line_at(GLOBAL const uint* place) { return *(GLOBAL const uint16*)place; }
 
+// The store bypasses the caches, where the compiler has a way to say so.
 INLINE void stream_line(GLOBAL uint* place, uint16 words) {
-  write16((GLOBAL float*)place, as_float16(words), true);
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+  __builtin_nontemporal_store(words, (GLOBAL uint16*)place);
+#else
+  *(GLOBAL uint16*)place = words;
+#endif
 }
 
 INLINE uint sum_of(uint16 words) {
