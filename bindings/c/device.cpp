@@ -11,7 +11,9 @@ namespace {
 
 constexpr troika_memory_limits no_limits{0, MemoryLimits{}.total_bytes, MemoryLimits{}.idle_bytes};
 
-void describe(const DeviceInfo& device, troika_device_info* info) {
+}  // namespace
+
+void troika::c::describe(const DeviceInfo& device, troika_device_info* info) {
   write_struct(info,
                {.struct_size = 0,
                 .id = device.id.c_str(),
@@ -39,8 +41,6 @@ void describe(const DeviceInfo& device, troika_device_info* info) {
                 .pci_address = device.pci_address.c_str()},
                "info");
 }
-
-}  // namespace
 
 troika_status troika_device_list_create(troika_device_list** list) { return create(list, list_devices); }
 

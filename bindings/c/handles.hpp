@@ -6,6 +6,7 @@
 
 #include "bindings/c/arguments.hpp"
 #include "bindings/c/guard.hpp"
+#include "troika/profile.hpp"
 #include "troika/queue.hpp"
 #include "troika/tensor_map.hpp"
 
@@ -24,6 +25,9 @@ struct troika_event {
 };
 struct troika_pinned_buffer {
   troika::PinnedBuffer value;
+};
+struct troika_profile {
+  troika::DeviceProfile value;
 };
 struct troika_queue {
   troika::Queue value;
@@ -63,6 +67,8 @@ troika_status create(Handle** result, const Body& body,
   // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): guard catches it.
   return answer(result, [&] { return new Handle{body()}; }, function);
 }
+
+void describe(const DeviceInfo& device, troika_device_info* info);
 
 inline troika_dim3 to_c(const Dim3& size) { return {size.x, size.y, size.z}; }
 

@@ -28,6 +28,7 @@ typedef struct troika_filter troika_filter;
 typedef struct troika_graph troika_graph;
 typedef struct troika_kernel troika_kernel;
 typedef struct troika_pinned_buffer troika_pinned_buffer;
+typedef struct troika_profile troika_profile;
 typedef struct troika_program troika_program;
 typedef struct troika_queue troika_queue;
 typedef struct troika_string_list troika_string_list;
@@ -510,6 +511,45 @@ TROIKA_API troika_status troika_tuning_list_get_count(const troika_tuning_list* 
 TROIKA_API troika_status troika_tuning_list_get_entry(const troika_tuning_list* list, size_t index,
                                                       troika_tuning_entry* entry);
 TROIKA_API void troika_tuning_list_release(troika_tuning_list* list);
+
+// ---- Probes and profiles, as in troika/profile.hpp
+
+/// As troika::ProbeOptions.
+typedef struct troika_probe_options {
+  size_t struct_size;
+  const char* const* groups;
+  size_t group_count;  ///< 0 means all.
+  double seconds;
+} troika_probe_options;
+TROIKA_API troika_status troika_probe_options_init(troika_probe_options* options, size_t struct_size);
+
+/// As troika::Measurement.
+typedef struct troika_measurement {
+  size_t struct_size;
+  const char* name;
+  double value;
+  const char* unit;
+} troika_measurement;
+
+TROIKA_API troika_status troika_probe_groups(troika_string_list** groups);
+TROIKA_API troika_status troika_probe(const troika_device* device, const troika_probe_options* options,
+                                      troika_profile** profile);
+/// The device that was measured. The strings are valid while `profile` is, here and in a measurement.
+TROIKA_API troika_status troika_profile_get_device_info(const troika_profile* profile,
+                                                        troika_device_info* info);
+TROIKA_API troika_status troika_profile_get_count(const troika_profile* profile, size_t* count);
+TROIKA_API troika_status troika_profile_get_measurement(const troika_profile* profile, size_t index,
+                                                        troika_measurement* measurement);
+/// The value of a measurement, or 0 if the profile lacks it.
+TROIKA_API troika_status troika_profile_find(const troika_profile* profile, const char* name, double* value);
+TROIKA_API troika_status troika_profile_store(const troika_profile* profile);
+/// Null if none is stored.
+TROIKA_API troika_status troika_profile_get_stored(const troika_device* device, troika_profile** profile);
+TROIKA_API troika_status troika_profile_save(const char* path, const troika_profile* const* profiles,
+                                             size_t count);
+/// One of a file's profiles, or null if `index` is past the last.
+TROIKA_API troika_status troika_profile_load(const char* path, size_t index, troika_profile** profile);
+TROIKA_API void troika_profile_release(troika_profile* profile);
 
 // ---- The host's own resources. troika/interop/*.hpp say how long each must live, and how long Troika's do.
 

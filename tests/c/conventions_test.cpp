@@ -143,6 +143,9 @@ TEST(CApi, RefusesNullArguments) {
   each(troika_tuning_find, troika_tuning_has, troika_tuning_use, troika_tuning_get_path, troika_tuning_store,
        troika_tuning_clear, troika_tuning_list_create, troika_tuning_list_get_count,
        troika_tuning_list_get_entry);
+  each(troika_probe_groups, troika_probe, troika_profile_get_device_info, troika_profile_get_count,
+       troika_profile_get_measurement, troika_profile_find, troika_profile_store, troika_profile_get_stored,
+       troika_profile_save, troika_profile_load);
   EXPECT_TRUE(refused(troika_launch_init(nullptr, sizeof(troika_launch)), "`launch` is null"));
 }
 
