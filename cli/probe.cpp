@@ -87,7 +87,8 @@ class Prober {
       attempt(info, "startup", [&] { startup.push_back({"startup", time_startup(info), "s"}); });
 
     std::optional<Device> device;
-    if (!attempt(info, "opening", [&] { device = open_device(info.id); })) return profile;
+    attempt(info, "opening", [&] { device = open_device(info.id); });
+    if (!device) return profile;
     for (const std::string& group : groups_) {
       std::fflush(stdout);
       const bool can_go_on = attempt(info, group, [&] {
@@ -120,7 +121,7 @@ class Prober {
     } catch (const Error& error) {
       note(fmt::format("{}: {} failed: {}", device.id, step, error.what()));
       has_failed_ = true;
-      return error.code() != ErrorCode::device_lost && step != "opening";
+      return error.code() != ErrorCode::device_lost;
     }
   }
 

@@ -6,17 +6,14 @@
 #include <cmath>
 #include <vector>
 
+#include "bench/compare/words.hpp"
 #include "cli/output.hpp"
 
 namespace troika::cli {
 namespace {
 
-std::string figure(double value) { return fmt::format("{:.3g}", value); }
-
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' '; }, ' ');
-  return text;
-}
+using compare::figure;
+using compare::printable;
 
 struct Line {
   std::string name;
@@ -153,14 +150,16 @@ std::string bytes_text(double bytes) { return size_text(static_cast<std::size_t>
 
 std::string amount_of(const Measurement& measurement) {
   if (measurement.unit == "B") return bytes_text(measurement.value);
-  const std::vector<std::string_view> prefixes{"n", "u", "m", "", "k", "M", "G", "T"};
-  const double thousands = std::clamp(std::floor(std::log10(measurement.value * 1.0005) / 3), -3.0, 4.0);
+  std::string unit = printable(measurement.unit);
+  if (unit == "op/s") unit = measurement.name.starts_with("rate.f") ? "FLOP/s" : "OP/s";
+  const std::vector<std::string_view> prefixes{"n", "µ", "m", "", "k", "M", "G", "T", "P"};
+  const double thousands = std::clamp(std::floor(std::log10(measurement.value * 1.0005) / 3), -3.0, 5.0);
   return fmt::format("{} {}{}", figure(measurement.value / std::pow(1000, thousands)),
-                     prefixes[static_cast<std::size_t>(thousands + 3)], printable(measurement.unit));
+                     prefixes[static_cast<std::size_t>(thousands + 3)], unit);
 }
 
 std::string row(std::string_view label, std::string_view amount, std::string_view meaning) {
-  return fmt::format("  {:<24}{:>12}{}{}\n", label, amount, meaning.empty() ? "" : "  ", meaning);
+  return fmt::format("  {:<24}{:>13}{}{}\n", label, amount, meaning.empty() ? "" : "  ", meaning);
 }
 
 std::string row_of(const DeviceProfile& profile, const Line& line) {
@@ -180,8 +179,9 @@ std::string row_of(const DeviceProfile& profile, const Line& line) {
   const std::optional<double> capacity = profile.find(line.name + ".bytes");
   return row(capacity ? fmt::format("{}, to {}", line.label, bytes_text(*capacity)) : line.label,
              amount_of(*measurement),
-             over && under ? fmt::format(fmt::runtime(line.meaning), figure(*over / *under))
-                           : fmt::format("its ratio needs {}", lacking));
+             over && under
+                 ? fmt::format(fmt::runtime(line.meaning), figure(std::clamp(*over / *under, 1e-9, 1e12)))
+                 : fmt::format("its ratio needs {}", lacking));
 }
 
 }  // namespace

@@ -77,7 +77,8 @@ template <typename Object>
 inline void expect(bool is, std::string_view key, const Json& value, std::string_view what) {
   if (is) return;
   constexpr std::size_t most_shown = 40;
-  std::string shown = value.dump(-1, ' ', true, Json::error_handler_t::replace);
+  std::string shown = value.is_number_float() ? fmt::format("{}", value.get<double>())
+                                              : value.dump(-1, ' ', true, Json::error_handler_t::replace);
   if (shown.size() > most_shown) shown = shown.substr(0, most_shown) + "...";
   refuse("\"{}\" is {}, but must be {}", key, value.is_null() ? "missing" : shown, what);
 }
@@ -96,6 +97,9 @@ bool read_value(std::string_view key, const Json& value, T& member) {
   if constexpr (std::is_enum_v<T>) {
     std::string name;
     read_value(key, value, name);
+    // Or else a slip such as "CUDA" would pass for the name of something new.
+    expect(name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos, key, value,
+           "a word in lower case");
     const auto is_named = [&](auto... enumerators) {
       return ((member = enumerators, name_of(member) == name) || ...);
     };
@@ -113,7 +117,7 @@ bool read_value(std::string_view key, const Json& value, T& member) {
       expect(value.is_boolean(), key, value, "true or false");
     } else {
       const double number = value.is_number() ? value.get<double>() : -1;
-      expect(number >= 0, key, value, "a number from 0 up");
+      expect(std::isfinite(number) && number >= 0, key, value, "a number from 0 up");
       if constexpr (std::integral<T>) {
         expect(number == std::floor(number) && number < std::ldexp(1, std::numeric_limits<T>::digits), key,
                value, fmt::format("a whole number below 2^{}", std::numeric_limits<T>::digits));

@@ -131,6 +131,7 @@ struct File {
     expect(format == signature, "format", format, fmt::format("\"{}\"", signature));
     int found_version = 0;
     read_value("version", member_of(json, "version"), found_version);
+    expect(found_version > 0, "version", found_version, "1 or more");
     if (found_version > format_version) {
       fail(ErrorCode::unsupported, "the format is version {}, but this release reads up to version {}",
            found_version, format_version);
@@ -160,7 +161,7 @@ void check_profile(const DeviceProfile& profile) {
   }
   Json json;
   write_over(json, profile);
-  read_profile(Json::parse(text_of(json)));
+  read_profile(json);
 }
 
 std::string to_text(std::span<const DeviceProfile> profiles) {

@@ -16,6 +16,7 @@ add_subdirectory(io)
 add_subdirectory(cli)
 add_subdirectory(c)
 add_subdirectory(tune)
+add_subdirectory(probe)
 add_subdirectory(examples)
 add_subdirectory(packaging)
 
@@ -23,7 +24,7 @@ add_test(NAME suite COMMAND troika-tests)
 
 # The GPU-shaped OpenCL kernels, on whatever OpenCL device there is. On a CPU, large arrays would take them too long.
 add_test(NAME opencl-gpu-shaped COMMAND troika-tests
-  --gtest_filter=Convolve*.*/opencl*:Copy.*/opencl*:Fft*.*/opencl*:Matmul*.*/opencl*:Reduce*.*/opencl*:-Convolve*Large*:Fft*Large*)
+  --gtest_filter=Convolve*.*/opencl*:Copy.*/opencl*:Fft*.*/opencl*:Matmul*.*/opencl*:Probe.*/opencl*:Reduce*.*/opencl*:-Convolve*Large*:Fft*Large*)
 
 set(cache TROIKA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/program-cache)
 set_tests_properties(suite PROPERTIES ENVIRONMENT "${cache}")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <chrono>
+#include <cmath>
 #include <limits>
 
 #include "core/fail.hpp"
@@ -16,6 +17,7 @@ namespace troika::probing {
 namespace {
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
+constexpr std::size_t most_calls = 4096;
 
 double now() {
   return std::chrono::duration<double>{std::chrono::steady_clock::now().time_since_epoch()}.count();
@@ -77,7 +79,8 @@ std::size_t Lab::large_words() const {
   const std::size_t wanted =
       std::clamp(std::bit_ceil(4 * info().cache_bytes), (is_gpu() ? 512 : 128) * mebibyte, 1024 * mebibyte);
   const std::size_t memory = std::min(info().memory_bytes, device().memory_limits().total_bytes);
-  const std::size_t room = std::min(memory / 8, info().max_allocation_bytes / 2);
+  const std::size_t unused = memory - std::min(memory, device().memory_stats().used_bytes);
+  const std::size_t room = std::min(unused / 6, info().max_allocation_bytes / 2);
   const std::size_t least = 2 * mebibyte;  // A tile at the widest stride.
   return std::clamp(std::bit_floor(room), least, wanted) / sizeof(Word);
 }
@@ -126,10 +129,19 @@ double Lab::time_counted(std::size_t most, const std::function<void(std::size_t)
 }
 
 double Lab::time_each(const std::function<void()>& queue_work) const {
-  constexpr std::size_t most_calls = 4096;
   return time_counted(most_calls, [&](std::size_t calls) {
     for (std::size_t call = 0; call < calls; ++call) queue_work();
   });
+}
+
+double Lab::time_sustained(const std::function<void()>& queue_work) const {
+  constexpr double share = 0.01;
+  const double calls =
+      std::clamp(std::ceil(share * seconds_ / time_each(queue_work)), 1.0, double{most_calls});
+  const double start = now();
+  for (int call = 0; call < calls; ++call) queue_work();
+  queue_.finish();
+  return (now() - start) / calls;
 }
 
 void Lab::require(bool is_right, std::string_view name) const {

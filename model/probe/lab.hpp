@@ -63,14 +63,16 @@ class Lab {
   [[nodiscard]] Buffer zeros(std::size_t words) const;
   [[nodiscard]] std::vector<Word> download(const Buffer& buffer) const;
 
-  // ---- Timing. Both grow a count until one run is long enough to time, and give the best of a few such
-  // runs.
+  // ---- Timing. The first two grow a count until one run is long enough to time, and give the best of a few
+  // such runs.
 
   /// Seconds for each of the `count` things, at most `most`, that `queue_work` queues on queue().
   [[nodiscard]] double time_counted(std::size_t most,
                                     const std::function<void(std::size_t count)>& queue_work) const;
   /// Seconds for a call, when many follow one another.
   [[nodiscard]] double time_each(const std::function<void()>& queue_work) const;
+  /// The same as the mean of one long run, which is how benchmarks time it.
+  [[nodiscard]] double time_sustained(const std::function<void()>& queue_work) const;
 
   // ---- Results
 

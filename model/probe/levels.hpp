@@ -13,11 +13,13 @@ struct Latency {
   double seconds;
 };
 
+/// The least that one level is slower than the one before. Misses in a TLB cost less.
+constexpr double distinct = 1.6;
+
 /// The plateaus of a curve whose sizes double, smallest first. Each has its largest size and its median time.
 /// A size alone between two plateaus lies partly in each, and belongs to neither.
 [[nodiscard]] inline std::vector<Latency> plateaus_of(std::span<const Latency> measured) {
-  constexpr double flat = 1.35;     // The most that a plateau rises from one size to the next.
-  constexpr double distinct = 1.6;  // The least that the next level is slower. Misses in a TLB cost less.
+  constexpr double flat = 1.35;  // The most that a plateau rises from one size to the next.
 
   // Disturbances only add time, and no size is really slower than a larger one.
   std::vector<Latency> curve(measured.begin(), measured.end());
@@ -41,11 +43,11 @@ struct Latency {
   return plateaus;
 }
 
-/// Those plateaus of a curve that are clearly faster than its largest size, which is in main memory.
+/// Those plateaus of a curve that end well before its largest size, which is in main memory, and are faster.
 [[nodiscard]] inline std::vector<Latency> caches_of(std::span<const Latency> curve) {
   std::vector<Latency> caches = plateaus_of(curve);
   std::erase_if(caches, [&](const Latency& cache) {
-    return cache.bytes == curve.back().bytes || 1.6 * cache.seconds > curve.back().seconds;
+    return 4 * cache.bytes > curve.back().bytes || distinct * cache.seconds > curve.back().seconds;
   });
   return caches;
 }

@@ -41,9 +41,9 @@ class Source {
 
   /// Bytes a second that `make` writes to a buffer, which must then equal this one.
   [[nodiscard]] double write_speed(const std::string& name, const Buffer& target,
-                                   const std::function<void()>& make) const {
+                                   const std::function<void()>& make, bool is_sustained = false) const {
     lab_->queue().fill(target, 0);
-    const double seconds = lab_->time_each(make);
+    const double seconds = is_sustained ? lab_->time_sustained(make) : lab_->time_each(make);
     const Grid grid = reading();
     const Buffer sums = lab_->zeros(grid.threads());
     lab_->run(grid, reading_job(), target, sums);
@@ -72,12 +72,13 @@ void measure_bandwidth(const Lab& lab) {
   const Source source{lab};
   const Buffer target{lab.device(), source.buffer().size()};
   const Grid copying = lab.tiling("probe_copy", source.words());
-  const double by_kernel = source.write_speed("bandwidth.copy", target,
-                                              [&] { lab.run(copying, job_of(1), source.buffer(), target); });
-  const double by_queue =
-      source.write_speed("bandwidth.queue", target, [&] { lab.queue().copy(source.buffer(), target); });
-  lab.record("bandwidth.copy", 2 * std::max(by_kernel, by_queue), "B/s");
-  lab.record("bandwidth.queue", 2 * by_queue, "B/s");
+  const auto copy_speed = [&](const std::function<void()>& copy) {
+    return 2 * source.write_speed("bandwidth.copy", target, copy, true);
+  };
+  const double by_kernel = copy_speed([&] { lab.run(copying, job_of(1), source.buffer(), target); });
+  const double by_queue = copy_speed([&] { lab.queue().copy(source.buffer(), target); });
+  lab.record("bandwidth.copy", std::max(by_kernel, by_queue), "B/s");
+  lab.record("bandwidth.queue", by_queue, "B/s");
   lab.record("bandwidth.read", source.read_speed("bandwidth.read", source.reading(), source.reading_job(), 1),
              "B/s");
   lab.record("bandwidth.write",

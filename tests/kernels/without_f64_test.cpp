@@ -4,6 +4,7 @@
 #include "troika/convolve.hpp"
 #include "troika/fft.hpp"
 #include "troika/matmul.hpp"
+#include "troika/profile.hpp"
 #include "troika/reduce.hpp"
 
 namespace troika::test {
@@ -50,6 +51,13 @@ TEST_P(WithoutF64, ComputesInF32) {
   fft(queue(), values, spectrum, {.axes = {0, 1}});
   EXPECT_EQ(queue().download<std::complex<float>>(spectrum),
             (std::vector<std::complex<float>>{10, -2, -4, 0}));
+}
+
+TEST_P(WithoutF64, IsProbedForTheOtherRates) {
+  const DeviceProfile profile = probe(device(), {.groups = {"rate"}, .seconds = 0.01});
+  EXPECT_TRUE(profile.find("rate.f32"));
+  EXPECT_FALSE(profile.find("rate.f64"));
+  EXPECT_EQ(profile.omissions.at(0).name, "rate.f64");
 }
 
 }  // namespace

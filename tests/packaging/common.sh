@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
-export TROIKA_TUNING_FILE=off
+export TROIKA_TUNING_FILE=off TROIKA_PROFILE_FILE=off
 unset LD_LIBRARY_PATH DESTDIR
 
 step() { echo "[$SECONDS s] $*"; }
