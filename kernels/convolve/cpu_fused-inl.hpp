@@ -257,21 +257,23 @@ class FusedTile {
     Line* const rows = at<Line>(layout_.rows);
     const auto* response = reinterpret_cast<const Line*>(p_.response);
     for (int y = 0; y < job_.tile_rows; y += line_width, response += columns) {
-      for (int x = 0; x < layout_.samples; x += line_width)
-        transpose(strip(x) + y, p_.in_order, rows, places + x);
+      for (int x = 0; x < layout_.samples; x += line_width) {
+        job_.tile_channels == 1 ? transpose(strip(x) + y, p_.in_order, rows + x)
+                                : Fft::transpose_lines(strip(x) + y, p_.in_order, line_width, rows,
+                                                       places + x, line_width, false, nullptr);
+      }
       for (Line* channel = rows; channel != rows + layout_.samples; channel += columns) {
         run(p_.stages.across, false, channel);
         multiply_and_swap(channel, response, columns);
         run(p_.stages.across, true, channel);
       }
-      for (int x = 0; x < kept_; x += line_width) transpose(rows, places + x, strip(x) + y, p_.in_order);
+      for (int x = 0; x < kept_; x += line_width) transpose(rows, places + x, strip(x) + y);
     }
     for (int x = 0; x < kept_; x += line_width) run(p_.stages.down, true, strip(x));
   }
 
-  static HWY_NOINLINE void transpose(const Line* source, const std::int32_t* from, Line* target,
-                                     const std::int32_t* to) {
-    Fft::transpose_lines(source, from, line_width, target, to, line_width, false, nullptr);
+  static HWY_NOINLINE void transpose(const Line* source, const std::int32_t* from, Line* target) {
+    Fft::transpose_lines(source, from, line_width, target, nullptr, line_width, false, nullptr);
   }
 
   static HWY_NOINLINE void multiply_and_swap(Line* lines, const Line* response, int count) {
