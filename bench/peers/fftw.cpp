@@ -9,8 +9,7 @@
 namespace troika::bench {
 namespace {
 
-/// Seconds, after which the planner settles for the best that it has. No case of the standard suite needs
-/// them.
+/// Seconds, after which the planner settles for the best that it has.
 constexpr double planning_limit = 20;
 
 /// FFTW's names in one precision.
