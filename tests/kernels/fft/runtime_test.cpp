@@ -155,16 +155,20 @@ TEST_P(FftRuntime, PlansServeManyThreadsAndQueuesAtOnce) {
 }
 
 TEST_P(FftRuntime, TakesNoMoreWorkspaceThanItsPlanSays) {
-  const auto expect_within = [&](double share_of_data, const Case& test) {
+  // The data's size is the greater of the two arrays', or their sum for a kind that `takes_both`.
+  const auto expect_within = [&](double share_of_data, const Case& test,
+                                 const std::function<bool(const Kind&)>& takes_both = {}) {
     for (const Kind& kind : kinds({forward, inverse}, {Type::c32, Type::f32})) {
       SCOPED_TRACE(to_string(kind) + " of " + to_string(test.shape));
       const FftPlan plan{device(), kind.type, test.shape, {kind.job == inverse, test.axes}};
       const Array input = array(plan.input_type(), plan.input_shape());
       const Array output = array(plan.output_type(), plan.output_shape());
       queue().fill(input.buffer(), 0);
+      const std::size_t data = takes_both && takes_both(kind)
+                                   ? input.size_bytes() + output.size_bytes()
+                                   : std::max(input.size_bytes(), output.size_bytes());
       const std::size_t stated = plan.workspace_bytes();
-      EXPECT_LE(stated,
-                share_of_data * static_cast<double>(std::max(input.size_bytes(), output.size_bytes())));
+      EXPECT_LE(stated, share_of_data * static_cast<double>(data));
       // The pool rounds blocks up by at most an eighth.
       EXPECT_LE(workspace_of([&] { fft(queue(), input, output, plan); }), stated + stated / 8);
       if (is_complex(kind.type)) {
@@ -174,14 +178,16 @@ TEST_P(FftRuntime, TakesNoMoreWorkspaceThanItsPlanSays) {
   };
   expect_within(0, {{64, 1024}});
   expect_within(0, {{64, 101}});
-  for (const Case& test : {Case{{1 << 18}},
-                           {{4, 44'100}},
-                           {{4, 59'049}},
-                           {{120, 250}, {0, 1}},
-                           {{32'768, 4}, {0}},
-                           {{32'768, 6}, {0, 1}}}) {
+  for (const Case& test : {Case{{1 << 18}}, {{4, 44'100}}, {{4, 59'049}}, {{120, 250}, {0, 1}}}) {
     expect_within(1, test);
   }
+  // One long real signal whose points cannot be paired goes through a whole complex copy.
+  const auto is_real = [](const Kind& kind) { return !is_complex(kind.type); };
+  expect_within(1, {{59'049}}, is_real);
+  expect_within(1, {{32'768, 4}, {0}}, is_real);
+  // A real inverse over several axes keeps a spectrum of its own besides.
+  expect_within(1, {{32'768, 6}, {0, 1}},
+                [&](const Kind& kind) { return is_real(kind) && kind.job == inverse; });
   // The convolution has a round length, which may be a little more than twice the signal's.
   for (const Case& test : {Case{{65'537}}, {{3, 20'011}}, {{2 * 20'011}}, {{10'007, 3}, {0}}}) {
     expect_within(4.5, test);
