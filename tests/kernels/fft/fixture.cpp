@@ -128,8 +128,11 @@ testing::AssertionResult Trial::judge(const Placed& output, const std::string& h
 
 testing::AssertionResult Trial::judge(const Numbers& result, const std::string& how) const {
   const double error = reference::relative_error(result, expected_);
+  // Over many independent values the error varies little, and a poor twiddle shows well within the usual
+  // bound.
+  const bool is_averaged = result.size() >= 2000 && (case_.input.broadcast | case_.response.broadcast) == 0;
   const double bound = reference::fft_error_bound(kind_.type, case_.shape, case_.axes) *
-                       (response_ ? reference::filter_errors : 1);
+                       (response_ ? reference::filter_errors : 1) * (is_averaged ? 0.6 : 1);
   if (error <= bound) return testing::AssertionSuccess();
   std::size_t worst = 0;
   const auto miss = [&](std::size_t i) { return std::abs(result[i] - expected_[i]); };
