@@ -172,6 +172,38 @@ CLI::App* add_occupancy(CLI::App& app, OccupancyArguments& arguments) {
   return command;
 }
 
+CLI::App* add_predict(CLI::App& app, PredictArguments& arguments) {
+  CLI::App* command =
+      app.add_subcommand("predict", "Predict a work's time on each device, and what binds it");
+  CLI::Option* cases = command->add_option("CASE", arguments.cases, "As for compare, such as matmul/f32-4096")
+                           ->type_name("NAME");
+  CLI::Option* backends =
+      command->add_option("-b,--backend", arguments.backends, "A device; repeat it for more")
+          ->type_name("SPEC")
+          ->allow_extra_args(false);
+  CLI::Option* profiles =
+      command->add_option("--profile", arguments.profiles, "Saved by troika probe, in place of this machine")
+          ->type_name("FILE")
+          ->allow_extra_args(false)
+          ->excludes(backends);
+  const auto add_stated = [&](const std::string& name, const std::string& placeholder, std::string& value,
+                              const std::string& help) {
+    add_value(*command, name, placeholder, value, help)->excludes(cases);
+  };
+  add_stated("--flops", "N", arguments.flops, "The operations of a kernel of your own");
+  add_stated("--bytes", "N", arguments.bytes, "Its traffic in global memory");
+  add_stated("--input-bytes", "N", arguments.input_bytes, "What it needs uploaded");
+  add_stated("--output-bytes", "N", arguments.output_bytes, "What it needs downloaded");
+  add_stated("--type", "TYPE", arguments.type, "Of its arithmetic; by default f32");
+  add_value(*command, "--calls", "N", arguments.calls, "How often the work is done between the transfers");
+  command->add_flag("--no-transfers", arguments.no_transfers, "The data stays on the device");
+  command->add_flag("--no-startup", arguments.no_startup, "The device is already open");
+  command->add_flag("--measure", arguments.measure, "Also run the cases, and print the model's error")
+      ->needs(cases)
+      ->excludes(profiles);
+  return command;
+}
+
 CLI::App* add_tune(CLI::App& app, TuneArguments& arguments) {
   CLI::App* command = app.add_subcommand("tune", "Find and store the fastest kernels for a device");
   command->add_option("OPERATION", arguments.operations, "matmul; by default all")->type_name("NAME");
@@ -233,6 +265,7 @@ int run_command_line(int argc, const char* const* argv) {
   FftArguments fft;
   ConvolveArguments convolve;
   OccupancyArguments occupancy;
+  PredictArguments predict;
   TuneArguments tune;
   ProbeArguments probe;
   add_devices(app, devices)->callback([&] { run_devices(devices); });
@@ -242,6 +275,7 @@ int run_command_line(int argc, const char* const* argv) {
   add_fft(app, fft)->callback([&] { run_fft(fft); });
   add_convolve(app, convolve)->callback([&] { run_convolve(convolve); });
   add_occupancy(app, occupancy)->callback([&] { run_occupancy(occupancy); });
+  add_predict(app, predict)->callback([&] { status = run_predict(predict); });
   add_tune(app, tune)->callback([&] { status = run_tune(tune); });
   add_probe(app, probe)->callback([&] { status = run_probe(probe); });
 

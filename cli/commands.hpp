@@ -60,6 +60,23 @@ struct OccupancyArguments {
   std::string shared = "0";
 };
 
+struct PredictArguments {
+  std::vector<std::string> cases;
+  std::vector<std::string> profiles;  ///< None means this machine's.
+  std::vector<std::string> backends;  ///< None means every device.
+  // A work that is stated in place of cases. Each is empty for 0, or for f32.
+  std::string flops;
+  std::string bytes;
+  std::string input_bytes;
+  std::string output_bytes;
+  std::string type;
+
+  std::string calls = "1";
+  bool no_transfers = false;
+  bool no_startup = false;
+  bool measure = false;
+};
+
 struct TuneArguments {
   std::vector<std::string> operations;  ///< None means all.
   std::string backend;                  ///< Empty for auto, or to show every device.
@@ -85,6 +102,8 @@ void run_reduce(const ReduceArguments& arguments);
 void run_fft(const FftArguments& arguments);
 void run_convolve(const ConvolveArguments& arguments);
 void run_occupancy(const OccupancyArguments& arguments);
+/// Returns the exit status.
+int run_predict(const PredictArguments& arguments);
 /// Returns the exit status.
 int run_tune(const TuneArguments& arguments);
 int run_probe(const ProbeArguments& arguments);

@@ -1,5 +1,6 @@
 #include "troika/convolve.hpp"
 
+#include "cli/choice.hpp"
 #include "cli/commands.hpp"
 #include "cli/filter.hpp"
 #include "cli/input.hpp"
@@ -51,7 +52,7 @@ void run_convolve(const ConvolveArguments& arguments) {
   const Type result = writes_image(arguments) ? input.type() : sums;
   check_result(arguments, result, shape);
 
-  const Queue queue{open_device(arguments.backend)};
+  const Queue queue{open_for(arguments, convolve_work(sums, shape, filter))};
   check_arithmetic(queue.device(), sums);
   // The kernels widen and round u8 and u16 themselves, but only to and from f32.
   const bool keeps_levels = sums == Type::f32 && (input.type() == Type::u8 || input.type() == Type::u16);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "cli/choice.hpp"
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
@@ -90,7 +91,7 @@ Transform parse_transform(const FftArguments& arguments, const io::Contents& inp
 }
 
 Queue open_queue(const FftArguments& arguments, const Transform& transform) {
-  const Queue queue{open_device(arguments.backend)};
+  const Queue queue{open_for(arguments, fft_work(transform.type, transform.shape, transform.options))};
   check_arithmetic(queue.device(), transform.type);
   return queue;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/choice.hpp"
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
@@ -55,7 +56,7 @@ void run_matmul(const MatmulArguments& arguments) {
   const Shape shape = matmul_shape(a.array.shape(), b.array.shape());
   check_result(arguments, result, shape);
 
-  const Queue queue{open_device(arguments.backend)};
+  const Queue queue{open_for(arguments, matmul_work(type, a.array.shape(), b.array.shape(), precision))};
   check_device(queue.device(), type, precision);
   note_unusable_tuning(queue.device());
   const Array c{queue.device(), result, shape};

@@ -9,6 +9,7 @@
 #include "bench/compare/measure.hpp"
 #include "bench/compare/run.hpp"
 #include "bench/compare/words.hpp"
+#include "cli/choice.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/words.hpp"

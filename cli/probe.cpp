@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <limits>
 
+#include "cli/choice.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/probe_text.hpp"
@@ -28,17 +29,6 @@ std::vector<std::string> chosen_groups(const ProbeArguments& arguments) {
     std::erase_if(groups,
                   [&](const std::string& name) { return std::ranges::count(arguments.groups, name) == 0; });
   return groups;
-}
-
-std::vector<DeviceInfo> chosen_devices(const ProbeArguments& arguments) {
-  DeviceList list = arguments.backends.empty() ? list_devices() : DeviceList{};
-  for (const std::string& spec : arguments.backends) {
-    const DeviceInfo device = open_device(spec).info();
-    if (std::ranges::count(list.devices, device.id, &DeviceInfo::id) == 0) list.devices.push_back(device);
-  }
-  for (const UnavailableBackend& absent : list.unavailable)
-    note(fmt::format("{} is unavailable: {}", name_of(absent.backend), absent.reason));
-  return list.devices;
 }
 
 // ---- Start-up, which only a process that has loaded no driver can time
@@ -147,7 +137,7 @@ int measure(const ProbeArguments& arguments, const std::vector<std::string>& gro
       is_lost = true;
     }
   };
-  for (const DeviceInfo& device : chosen_devices(arguments)) {
+  for (const DeviceInfo& device : chosen_devices(arguments.backends)) {
     const DeviceProfile profile = prober.measure(device);
     print("\n");
     if (profile.date.empty()) continue;
@@ -167,7 +157,7 @@ std::vector<DeviceProfile> stored_profiles(const ProbeArguments& arguments) {
   if (profile_path().empty())
     refuse("profiles are off, or there is no home folder; name a file in TROIKA_PROFILE_FILE");
   std::vector<DeviceProfile> profiles;
-  for (const DeviceInfo& device : chosen_devices(arguments)) {
+  for (const DeviceInfo& device : chosen_devices(arguments.backends)) {
     if (std::optional<DeviceProfile> profile = stored_profile(device)) {
       profiles.push_back(*std::move(profile));
     } else {

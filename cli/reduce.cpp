@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/choice.hpp"
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
@@ -66,7 +67,10 @@ void run_reduce(const ReduceArguments& arguments) {
   const Shape shape = result_shape(x, y ? *y : x, options.axis);
   check_result(arguments, result, shape);
 
-  const Queue queue{open_device(arguments.backend)};
+  Work work = y ? dot_work(type, x.array.shape(), options.axis)
+                : reduce_work(options.op, type, x.array.shape(), options.axis);
+  if (result == Type::f64) work.type = result;
+  const Queue queue{open_for(arguments, work)};
   check_arithmetic(queue.device(), type);
   check_arithmetic(queue.device(), result);
   const Array input = upload(queue, x.array, type);

@@ -1,4 +1,4 @@
-target_sources(troika-tests PRIVATE occupancy_test.cpp predict_test.cpp work_test.cpp)
+target_sources(troika-tests PRIVATE occupancy_test.cpp predict_command_test.cpp predict_test.cpp work_test.cpp)
 
 if(TROIKA_HAS_CUDA)
   target_sources(troika-tests PRIVATE occupancy_cuda_test.cpp)
