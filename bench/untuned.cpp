@@ -1,5 +1,5 @@
-// Linked into the benchmarks and the tests, whose results must not depend on the tuning file and the profiles of
-// whoever runs them. The programs that they start inherit the setting.
+// Linked into the benchmarks and the tests, whose results must not depend on the tuning file and the profiles
+// of whoever runs them. The programs that they start inherit the setting.
 #include <cstdlib>
 
 namespace {

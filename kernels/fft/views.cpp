@@ -22,10 +22,11 @@ struct Run {
 std::optional<Run> run_of(const Array& array, int first, int last) {
   Run run;
   for (int axis = last - 1; axis >= first; --axis) {
-    const std::int64_t extent = array.shape()[axis];
+    const std::int64_t extent = array.shape().begin()[axis];
+    const std::int64_t stride = array.strides().begin()[axis];
     if (extent == 1) continue;
-    if (run.extent == 1) run.stride = array.strides()[axis];
-    if (array.strides()[axis] != run.extent * run.stride) return std::nullopt;
+    if (run.extent == 1) run.stride = stride;
+    if (stride != run.extent * run.stride) return std::nullopt;
     run.extent *= extent;
   }
   return run;
@@ -98,8 +99,9 @@ void run_plan(const Queue& queue, const detail::FftPlanState& plan, const Array&
 
   Array source = input;
   const Step& first = steps.front();
-  bool in_place = suits(input, first) && is_in_place(input, spectrum, first.axis);
-  if (!in_place && (!suits(input, first) || may_overlap(input, spectrum))) {
+  const bool input_suits = suits(input, first);
+  bool in_place = input_suits && is_in_place(input, spectrum, first.axis);
+  if (!in_place && (!input_suits || may_overlap(input, spectrum))) {
     in_place = input.type() == spectrum.type();
     source = in_place ? spectrum : queue.scratch(input.type(), input.shape());
     copy(queue, input, source);

@@ -17,10 +17,9 @@ Word sum_of_chains(std::size_t lane, std::size_t rise) {
   return sum + static_cast<Word>(probe_chains * rise);
 }
 
-/// The sum for a lane of a block, after so many steps.
-using Expected = std::function<Word(std::size_t lane, std::size_t steps)>;
-
-/// Steps a second over all lanes, with the kernel running on each of `queues` at once.
+/// Steps a second over all lanes, with the kernel running on each of `others` too.
+/// `expected(lane, steps)` is the sum for a lane of a block.
+template <typename Expected>
 double step_rate(const Lab& lab, std::string_view name, const Grid& grid, Type type, const Expected& expected,
                  std::size_t stride = 0, const std::vector<Queue>& others = {}) {
   const std::size_t block_lanes = grid.block_threads * lab.lanes(type);

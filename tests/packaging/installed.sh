@@ -17,7 +17,7 @@ check_static_symbols() {
   grep -q '^T troika_matmul$' symbols || fail "nm lists no troika_matmul"
   # Weak symbols of the libraries that Troika uses are meant to merge with the host's copies.
   without '^. (troika_|_Z[A-Z]*6troika)' <symbols |
-    without '^[WVu] (_Z[A-Z]*(St|S[abios]|9__gnu_cxx|3fmt|3tbb|3hwy)|_Z(nw|dl)m?Pv|DW\.ref\.|__clang_|.*[Nn]vtx)' |
+    without '^[WVu] (_Z[A-Z]*(St|S[abios]|9__gnu_cxx|3fmt|3tbb|3hwy|8nlohmann)|_Z(nw|dl)m?Pv|DW\.ref\.|__clang_|.*[Nn]vtx)' |
     c++filt | none "these are outside Troika's namespace:"
 }
 
