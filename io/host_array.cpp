@@ -1,5 +1,7 @@
 #include "io/host_array.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -50,7 +52,13 @@ HostArray::HostArray(Type type, const Shape& shape)
     : type_{type},
       shape_{shape},
       size_bytes_{static_cast<std::size_t>(shape.size()) * size_of(type)},
-      bytes_{std::make_unique_for_overwrite<std::byte[]>(size_bytes_)} {}
+      bytes_{std::make_unique_for_overwrite<std::byte[]>(size_bytes_)} {
+  // Filling a large array would otherwise be mostly page faults, and the CPU backend computes on it in place.
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  void* start = bytes_.get();
+  std::size_t size = size_bytes_;
+  if (std::align(huge_page, huge_page, start, size) != nullptr) ::madvise(start, size, MADV_HUGEPAGE);
+}
 
 HostArray packed(const HostArray& source, const Shape& shape, const Strides& strides, std::int64_t offset) {
   assert(shape.rank() > 0 && shape.rank() == strides.rank());

@@ -151,6 +151,8 @@ HostArray read_pnm(InputFile& file) {
                                   image_shape(header.rows, header.columns, header.channels));
   if (header.is_deep()) {
     read_samples(scanner, header, image.values<std::uint16_t>());
+  } else if (!header.is_plain && header.white == UINT8_MAX) {
+    file.read(image.bytes());
   } else {
     read_samples(scanner, header, image.values<std::uint8_t>());
   }
