@@ -4,6 +4,7 @@ target_sources(troika PRIVATE
   context.cpp
   copy_across.cpp
   device.cpp
+  device_info.cpp
   event.cpp
   graph.cpp
   launch.cpp

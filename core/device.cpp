@@ -5,17 +5,6 @@
 
 namespace troika {
 
-std::string_view name_of(Backend backend) {
-  switch (backend) {
-    case Backend::cpu: return "cpu";
-    case Backend::cuda: return "cuda";
-    case Backend::opencl: return "opencl";
-  }
-  refuse("{} is not a Backend", static_cast<int>(backend));
-}
-
-std::string_view name_of(DeviceKind kind) { return kind == DeviceKind::gpu ? "gpu" : "cpu"; }
-
 Device::Device(std::shared_ptr<detail::Context> context)
     : state_{std::move(context)}, cache_{state_->cache()} {}
 
