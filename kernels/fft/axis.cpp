@@ -105,19 +105,21 @@ void AxisTransform::operator()(const Queue& queue, FftPlace input, FftPlace outp
   if (tangler_ && pairs_ == Pairs::input) (*tangler_)(queue, slabs_, output, output);
 }
 
+/// Stockham's passes alternate between the output and scratch. The last may stay in place, so the first one
+/// picks the output whenever that is not also its input.
+bool AxisTransform::writes_output(std::size_t pass, bool in_place) const noexcept {
+  return pass + 1 >= launchers_.size() ||
+         (route_.order == FftRoute::Order::stockham && (pass % 2 == 0) != in_place);
+}
+
 void AxisTransform::run_passes(const Queue& queue, const FftPlace& input, const FftPlace& output,
                                bool in_place, const std::optional<FftPlace>& response) const {
   const std::size_t count = launchers_.size();
   if (count == 1) return launchers_[0](queue, {slabs_, input, output, response});
 
-  // Stockham's passes alternate between the output and scratch. The last may stay in place, so the first one
-  // picks the output whenever that is not also its input.
-  const auto writes_output = [&](std::size_t pass) {
-    return pass + 1 == count || (route_.order == FftRoute::Order::stockham && (pass % 2 == 0) != in_place);
-  };
   const FftPass& first = route_.passes.front();
-  const bool needs_scratch = !writes_output(0) || !writes_output(1);
-  const FftPlace scratch{.buffer = needs_scratch ? queue.scratch(workspace_bytes()) : output.buffer,
+  const std::size_t bytes = workspace_bytes(in_place);
+  const FftPlace scratch{.buffer = bytes > 0 ? queue.scratch(bytes) : output.buffer,
                          .slab_stride = route_.points * first.lanes,
                          .point_stride = first.lanes};
 
@@ -128,7 +130,7 @@ void AxisTransform::run_passes(const Queue& queue, const FftPlace& input, const 
     if (chirp_) operands.chirp = chirp_->values;
     for (std::size_t pass = 0; pass < count; ++pass) {
       operands.input =
-          std::exchange(operands.output, writes_output(pass) ? from_slab(output, slab) : scratch);
+          std::exchange(operands.output, writes_output(pass, in_place) ? from_slab(output, slab) : scratch);
       launchers_[pass](queue, operands);
     }
   }
@@ -138,9 +140,10 @@ int AxisTransform::passes() const noexcept {
   return static_cast<int>(launchers_.size()) + (tangler_ ? 1 : 0);
 }
 
-std::size_t AxisTransform::workspace_bytes() const noexcept {
+std::size_t AxisTransform::workspace_bytes(bool in_place) const noexcept {
+  if (writes_output(0, in_place) && writes_output(1, in_place)) return 0;
   const FftPass& first = route_.passes.front();
-  return launchers_.size() == 1 ? 0 : first.slabs * route_.points * first.lanes * size_of(first.type);
+  return first.slabs * route_.points * first.lanes * size_of(first.type);
 }
 
 std::size_t AxisTransform::table_bytes() const noexcept {

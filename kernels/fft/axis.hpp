@@ -24,8 +24,8 @@ class AxisTransform {
   /// Whether the real side is taken as complex pairs, which must then be aligned as complex numbers are.
   [[nodiscard]] bool takes_pairs() const noexcept { return pairs_ != Pairs::none; }
   [[nodiscard]] int passes() const noexcept;
-  /// In place, which takes the most.
-  [[nodiscard]] std::size_t workspace_bytes() const noexcept;
+  /// In place, it is never less.
+  [[nodiscard]] std::size_t workspace_bytes(bool in_place) const noexcept;
   /// Of the tables that grow with the length as fast as the data.
   [[nodiscard]] std::size_t table_bytes() const noexcept;
 
@@ -40,6 +40,7 @@ class AxisTransform {
 
   AxisTransform(const Device& device, const FftTask& task, FftRoute route);
   [[nodiscard]] static Chirp make_chirp(const Device& device, const FftTask& task, std::int64_t padded);
+  [[nodiscard]] bool writes_output(std::size_t pass, bool in_place) const noexcept;
   void run_passes(const Queue& queue, const FftPlace& input, const FftPlace& output, bool in_place,
                   const std::optional<FftPlace>& response) const;
 

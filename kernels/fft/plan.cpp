@@ -167,7 +167,10 @@ int FftPlan::passes() const noexcept {
 
 std::size_t FftPlan::workspace_bytes() const noexcept {
   std::size_t bytes = 0;
-  for (const kernels::Step& step : state_->steps) bytes = std::max(bytes, step.transform.workspace_bytes());
+  for (const kernels::Step& step : state_->steps) {
+    const bool fills_spectrum = state_->needs_spectrum() && &step == state_->steps.data();
+    bytes = std::max(bytes, step.transform.workspace_bytes(!fills_spectrum));
+  }
   if (state_->needs_spectrum()) bytes += state_->spectrum_shape.size() * size_of(state_->input_type);
   return bytes;
 }
