@@ -140,7 +140,7 @@ bool print_errors(const std::vector<DeviceProfile>& profiles, const std::vector<
     if (std::ranges::min(times).second <= 1.1 * fastest) ++good_picks;
   }
 
-  print("\n" + compare::aligned(rows, 2) + "\n");
+  print(fmt::format("\n{}\n", compare::aligned(rows, 2)));
   if (!errors.empty()) {
     print(fmt::format("The median error of {} kernel times is {:.0f}%.\n", errors.size(),
                       100 * compare::median(errors)));

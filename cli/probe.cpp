@@ -176,7 +176,7 @@ void show(const ProbeArguments& arguments, const std::vector<std::string>& group
     save_profiles(arguments.output, profiles);
   }
   for (const DeviceProfile& profile : profiles) {
-    print((&profile == profiles.data() ? "" : "\n") + heading_of(profile));
+    print(fmt::format("{}{}", &profile == profiles.data() ? "" : "\n", heading_of(profile)));
     for (const std::string& group : groups) print(text_of(profile, group));
     if (arguments.groups.empty()) print(text_of_others(profile));
   }

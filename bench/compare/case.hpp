@@ -12,6 +12,7 @@
 
 #include "troika/compare.hpp"
 #include "troika/convolve.hpp"
+#include "troika/convolve.hpp"
 #include "troika/matmul.hpp"
 #include "troika/queue.hpp"
 #include "troika/reduce.hpp"
@@ -74,6 +75,7 @@ struct ConvolveCase {
   Shape filter{1, 1};
   bool is_separable = false;  ///< A square Gaussian, in place of random weights.
   std::int64_t offset = 0;    ///< Rows above the image and columns to its left, in a larger one.
+  ConvolveMethod method = ConvolveMethod::automatic;
 };
 
 struct Case {
