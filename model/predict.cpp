@@ -118,7 +118,7 @@ std::optional<double> correction(const DeviceProfile& profile, const DeviceModel
     const double ideal = ideal_time(profile.device, model, timing->work).total();
     return ideal > 0 ? timing->seconds / ideal : 1;
   };
-  std::ranges::stable_sort(timings, {}, distance);
+  std::ranges::sort(timings, {}, [&](const Timing* timing) { return std::pair{distance(timing), timing}; });
   const Place near = place_of(timings.front()->work);
   for (const Timing* other : timings) {
     const Place far = place_of(other->work);

@@ -121,7 +121,7 @@ Rank rank_of(const Report& report, const Comparison& comparison, const Result& r
     const Times& times = times_of(report, other, clock);
     if (other.status == Status::ok && !times.samples.empty()) field.push_back(&times);
   }
-  std::ranges::stable_sort(field, {}, &Times::median);
+  std::ranges::sort(field, {}, [](const Times* times) { return std::pair{times->median(), times}; });
   const Times* own = &times_of(report, result, clock);
   for (auto leader = field.begin(); leader != field.end();) {
     const auto end =
@@ -144,7 +144,9 @@ std::vector<Series> series_in(const Report& report) {
     (found == all.end() ? all.emplace_back() : *found).push_back(&comparison);
   }
   std::erase_if(all, [](const Series& series) { return series.size() < 2; });
-  for (Series& series : all) std::ranges::stable_sort(series, {}, &Comparison::size);
+  for (Series& series : all) {
+    std::ranges::sort(series, {}, [](const Comparison* one) { return std::pair{one->size, one}; });
+  }
   return all;
 }
 

@@ -12,7 +12,6 @@
 
 #include "troika/compare.hpp"
 #include "troika/convolve.hpp"
-#include "troika/convolve.hpp"
 #include "troika/matmul.hpp"
 #include "troika/queue.hpp"
 #include "troika/reduce.hpp"

@@ -86,6 +86,7 @@ void add_once(std::vector<Case>& cases, const Case& subject) {
 
 std::vector<Case> select_cases(const Selection& selection) {
   std::vector<Pattern> patterns;
+  patterns.reserve(selection.names.size());
   for (const std::string& name : selection.names) patterns.emplace_back(name, selection);
   if (selection.names.empty()) {
     for (const std::string_view kernel : kernel_names())

@@ -21,6 +21,7 @@ T* need(T* pointer, const char* name) {
 
 template <typename T>
 std::span<T> items(T* first, std::size_t count, const char* name) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be handles.
   if (count > PTRDIFF_MAX / sizeof(T)) refuse("`{}` cannot hold {} items; was that negative?", name, count);
   return {count == 0 ? first : need(first, name), count};
 }

@@ -39,8 +39,8 @@ void for_each_split(std::int64_t length, int count, Factors& factors,
     firsts = divisors_of(length);
     std::erase_if(firsts, [&](std::int64_t first) { return first == 1 || first == length; });
     const double even = std::pow(static_cast<double>(length), 1.0 / count);
-    std::ranges::stable_sort(firsts, {}, [&](std::int64_t first) {
-      return std::max(static_cast<double>(first) / even, even / static_cast<double>(first));
+    std::ranges::sort(firsts, {}, [&](std::int64_t first) {
+      return std::pair{std::abs(std::log(static_cast<double>(first) / even)), first};
     });
     const std::size_t total = factors.size() + count;
     firsts.resize(std::min<std::size_t>(firsts.size(), total == 2 ? 12 : total == 3 ? 4 : 2));

@@ -45,6 +45,8 @@ blocks: copying a word a thread, against the size of a block
   256 threads                 2.00 TB/s  1.00 times the speed of the best block size
   1024 threads                        -  not measured: too large
 
+operations: 2 timings, from which predictions are made
+
 other measurements
   rate.f4                  1.00 PFLOP/s
 )"));
