@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <fstream>
@@ -71,7 +72,7 @@ TEST(ReportText, NamesStayTextInASpreadsheetAndATerminal) {
     report.devices[0].info.name = report.comparisons[0].name = start + "SUM(A1),\"\n\x1B[2J\xC2\x9B";
     const std::string shown = (start.size() == 1 ? start : " " + start.substr(1)) + "SUM(A1),\"\"  [2J ";
     EXPECT_THAT(to_csv(report),
-                HasSubstr("\n\"matmul\",\"'" + shown + "\",\"f32-N\",100,\"cpu:0\",\"'" + shown + "\","));
+                HasSubstr(fmt::format("\n\"matmul\",\"'{0}\",\"f32-N\",100,\"cpu:0\",\"'{0}\",", shown)));
     EXPECT_THAT(to_table(report), Not(HasSubstr("\x1B")));
   }
 }

@@ -18,7 +18,7 @@ cp "$root/examples/matmul.cpp" parent
 poison_vendor_headers
 unset CPATH # Troika's own sources do need OpenCL's headers.
 hidden=()
-for package in CLI11 nlohmann_json PNG JPEG GTest benchmark; do hidden+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON"); done
+for package in CLI11 PNG JPEG GTest benchmark; do hidden+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON"); done
 quietly cmake -S parent -B build -DURL="file://$work/troika.git" -DPOISON="$work/poison" \
   -DBUILD_SHARED_LIBS=ON -DTROIKA_CUDA=OFF "${hidden[@]}"
 quietly cmake --build build

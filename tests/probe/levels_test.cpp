@@ -15,6 +15,7 @@ using Levels = std::vector<std::pair<std::size_t, double>>;
 /// The caches in a curve that starts at 4 KiB.
 Levels caches_in(const std::vector<double>& times) {
   std::vector<Latency> curve;
+  curve.reserve(times.size());
   for (const double time : times) curve.push_back({std::size_t{4} << curve.size(), time});
   Levels levels;
   for (const Latency& cache : probing::caches_of(curve)) levels.emplace_back(cache.bytes, cache.seconds);

@@ -149,6 +149,7 @@ TEST_F(ProfileFile, StoringReplacesOnlyWhatIsNew) {
   EXPECT_EQ(merged.find("bandwidth.copy"), 3e12);
   EXPECT_THAT(merged.omissions, testing::ElementsAre(testing::FieldsAre("rate.f64", "gone")));
   std::vector<double> seconds;
+  seconds.reserve(merged.timings.size());
   for (const Timing& timing : merged.timings) seconds.push_back(timing.seconds);
   EXPECT_EQ(seconds, (std::vector{0.5, 2.0, 3.0}));
   for (const char* unknown : {"no release knows", "abacus", "any shape", "fans", "cellar", "\"later\""})

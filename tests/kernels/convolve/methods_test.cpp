@@ -114,7 +114,7 @@ TEST_P(ConvolveMethods, FftTakesRandomShapesAndLayouts) {
     if (!is_integer(kind.image)) {
       test.edit = [&](Numbers& image) {
         for (int left = below(4); left > 0; --left)
-          image[random() % image.size()] = below(4) == 0 ? -INFINITY : NAN;
+          image[random() % image.size()] = below(4) == 0 ? -HUGE_VALL : std::nanl("");
       };
     }
     expect_fft_right({kind}, {test});
