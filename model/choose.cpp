@@ -10,7 +10,7 @@
 namespace troika {
 namespace {
 
-/// No driver loads, opens a device and builds a first kernel in less.
+/// No GPU's driver loads, opens a device and builds a first kernel in less.
 constexpr double least_driver_startup = 0.05;
 
 }  // namespace

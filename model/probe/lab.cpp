@@ -134,14 +134,15 @@ double Lab::time_each(const std::function<void()>& queue_work) const {
   });
 }
 
-double Lab::time_sustained(const std::function<void()>& queue_work) const {
-  constexpr double share = 0.01;
-  const double calls =
-      std::clamp(std::ceil(share * seconds_ / time_each(queue_work)), 1.0, double{most_calls});
-  const double start = now();
-  for (int call = 0; call < calls; ++call) queue_work();
-  queue_.finish();
-  return (now() - start) / calls;
+double Lab::time_sustained(double share, const std::function<void()>& queue_work) const {
+  const auto run = [&](double calls) {
+    const double start = now();
+    for (int call = 0; call < calls; ++call) queue_work();
+    queue_.finish();
+    return (now() - start) / calls;
+  };
+  run(1);  // It may compile, and touches the memory for the first time.
+  return run(std::clamp(std::ceil(share * seconds_ / run(2)), 2.0, double{most_calls}));
 }
 
 void Lab::require(bool is_right, std::string_view name) const {

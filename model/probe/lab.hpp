@@ -71,8 +71,9 @@ class Lab {
                                     const std::function<void(std::size_t count)>& queue_work) const;
   /// Seconds for a call, when many follow one another.
   [[nodiscard]] double time_each(const std::function<void()>& queue_work) const;
-  /// The same as the mean of one long run, which is how benchmarks time it.
-  [[nodiscard]] double time_sustained(const std::function<void()>& queue_work) const;
+  /// The same as the mean of one long run, which is how benchmarks time it. The run takes this `share` of the
+  /// probe's time.
+  [[nodiscard]] double time_sustained(double share, const std::function<void()>& queue_work) const;
 
   // ---- Results
 

@@ -43,7 +43,7 @@ class Source {
   [[nodiscard]] double write_speed(const std::string& name, const Buffer& target,
                                    const std::function<void()>& make, bool is_sustained = false) const {
     lab_->queue().fill(target, 0);
-    const double seconds = is_sustained ? lab_->time_sustained(make) : lab_->time_each(make);
+    const double seconds = is_sustained ? lab_->time_sustained(0.01, make) : lab_->time_each(make);
     const Grid grid = reading();
     const Buffer sums = lab_->zeros(grid.threads());
     lab_->run(grid, reading_job(), target, sums);

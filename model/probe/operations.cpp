@@ -139,7 +139,7 @@ void measure_operations(const Lab& lab) {
           timings.back().seconds * trial.work.flops / timings.back().work.flops > longest_call) {
         break;
       }
-      timings.push_back({trial.work, lab.time_each(trial.prepare(lab.queue()))});
+      timings.push_back({trial.work, lab.time_sustained(0.003, trial.prepare(lab.queue()))});
       if (Clock::now() > deadline) return;
     }
   }
