@@ -149,8 +149,9 @@ class FusedTile {
                          layout.element_bytes;
     };
     const unsigned char* const last = place(x + count - 1);
-    for (const unsigned char* next = place(x); next < last; next += cache_line_bytes) hwy::Prefetch(next);
-    hwy::Prefetch(last);
+    for (const unsigned char* next = place(x); next < last; next += cache_line_bytes)
+      __builtin_prefetch(next);
+    __builtin_prefetch(last);
   }
 
   /// Fills `row` with a whole row of a half, with 0 where no output reaches.
