@@ -20,7 +20,7 @@ unset CPATH # Troika's own sources do need OpenCL's headers.
 hidden=()
 for package in CLI11 PNG JPEG GTest benchmark; do hidden+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON"); done
 quietly cmake -S parent -B build -DURL="file://$work/troika.git" -DPOISON="$work/poison" \
-  -DBUILD_SHARED_LIBS=ON -DTROIKA_CUDA=OFF "${hidden[@]}"
+  -DBUILD_SHARED_LIBS=ON -DTROIKA_CUDA=OFF -DTROIKA_PRECOMPILE=ON "${hidden[@]}"
 quietly cmake --build build
 check_example build/app
 [[ $(build/app cuda 2>&1) == *"has no CUDA backend"* ]] || fail "a build without CUDA does not say so"
