@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdio>
-#include <optional>
 #include <stdexcept>
 
 #include "bench/compare/cases.hpp"
@@ -14,13 +14,14 @@
 namespace troika::bench {
 namespace {
 
-/// The child says why it failed on the standard error that it shares with us.
-double seconds_from_child(const std::string& arguments) {
+/// One of the times that it prints. It says why it failed on the standard error that it shares with us.
+double seconds_from_child(const std::string& arguments, int index = 0) {
   const std::string command = fmt::format("/proc/{}/exe {}", getpid(), arguments);
   std::FILE* child = popen(command.c_str(), "r");
   if (child == nullptr) throw std::runtime_error{"cannot start " + command};
   double seconds = 0;
-  const bool has_answer = std::fscanf(child, "%lf", &seconds) == 1;
+  bool has_answer = true;
+  for (int i = 0; i <= index; ++i) has_answer = std::fscanf(child, "%lf", &seconds) == 1 && has_answer;
   if (pclose(child) != 0 || !has_answer) throw std::runtime_error{command + " failed"};
   return seconds;
 }
@@ -62,14 +63,18 @@ double time_first_call(std::string_view case_name, std::string_view device_id,
 void add_planning_benchmark(std::string_view job, std::string_view length, const Target& target) {
   constexpr double limit = 0.01;
   const std::string arguments = fmt::format("{} {} {}", planning_flag, signal_of(length)[-1], target.info.id);
-  const auto measure = [=] {
-    seconds_from_child(arguments);  // This one may have to fill the program cache.
-    return seconds_from_child(arguments);
+  const auto measure = [=](int index) {
+    return [=] {
+      seconds_from_child(arguments);  // This one may have to fill the program cache.
+      return seconds_from_child(arguments, index);
+    };
   };
-  add_self_timed_benchmark(fmt::format("runtime/{}/{}/troika", job, target.name), measure, limit);
+  const std::string name = fmt::format("runtime/{}/{}/troika", job, target.name);
+  add_self_timed_benchmark(name, measure(0), limit);
+  add_self_timed_benchmark(name + "-first-result", measure(1));
 }
 
-double time_planning(std::string_view length, std::string_view device_id) {
+PlanningTimes time_planning(std::string_view length, std::string_view device_id) {
   const Queue queue{open_device(device_id)};
   const Shape shape = signal_of(length);
   // Other lengths load the programs and start the threads, but leave no table for this one.
@@ -78,9 +83,18 @@ double time_planning(std::string_view length, std::string_view device_id) {
     queue.fill(data.buffer(), 0);
     if (other != shape[-1]) fft(queue, data, data);
   }
+  const Array data{queue.device(), Type::c32, shape};
+  queue.fill(data.buffer(), 0);
   queue.finish();
-  std::optional<FftPlan> plan;
-  return compare::time_run(queue, [&] { plan.emplace(queue.device(), Type::c32, shape); }, 1);
+
+  const auto elapsed = [start = std::chrono::steady_clock::now()] {
+    return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+  };
+  const FftPlan plan{queue.device(), Type::c32, shape};
+  const double planned = elapsed();
+  fft(queue, data, data, plan);
+  queue.finish();
+  return {planned, elapsed()};
 }
 
 }  // namespace troika::bench

@@ -21,10 +21,15 @@ void add_first_call_benchmarks(std::string_view job, const std::string& case_nam
 /// It also runs itself as `troika-bench --time-planning LENGTH DEVICE_ID`.
 inline constexpr std::string_view planning_flag = "--time-planning";
 
-/// Registers runtime/JOB/TARGET/troika, for an FFT of `length` c32 values.
+/// Registers runtime/JOB/TARGET/troika and troika-first-result, for an FFT of `length` c32 values.
 void add_planning_benchmark(std::string_view job, std::string_view length, const Target& target);
 
-/// The child's part. The seconds to make that FftPlan, on a device that has transformed other lengths.
-[[nodiscard]] double time_planning(std::string_view length, std::string_view device_id);
+struct PlanningTimes {
+  double plan;          ///< Until the FftPlan is made.
+  double first_result;  ///< Until it is made and a transform by it is done.
+};
+
+/// The child's part, in seconds, on a device that has transformed other lengths.
+[[nodiscard]] PlanningTimes time_planning(std::string_view length, std::string_view device_id);
 
 }  // namespace troika::bench

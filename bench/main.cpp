@@ -37,7 +37,8 @@ int run(std::vector<char*> arguments) {
     return 0;
   }
   if (arguments.size() == 4 && arguments[1] == planning_flag) {
-    std::printf("%.9f\n", time_planning(arguments[2], arguments[3]));
+    const PlanningTimes times = time_planning(arguments[2], arguments[3]);
+    std::printf("%.9f %.9f\n", times.plan, times.first_result);
     return 0;
   }
   if (arguments.size() == 2 && std::string_view{arguments[1]} == "--accuracy")

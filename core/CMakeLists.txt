@@ -11,6 +11,7 @@ target_sources(troika PRIVATE
   notifier.cpp
   object_cache.cpp
   pool.cpp
+  preparation.cpp
   process.cpp
   program.cpp
   program_cache.cpp

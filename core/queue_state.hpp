@@ -34,6 +34,8 @@ class QueueState {
   [[nodiscard]] const std::shared_ptr<Timeline>& timeline(std::string_view call) const;
   /// Null while recording.
   [[nodiscard]] const Timeline* timeline_if_running() const noexcept { return timeline_.get(); }
+  /// Leaves the running work to the caller, who must close it. The queue takes no more.
+  [[nodiscard]] std::shared_ptr<Timeline> take_timeline() noexcept { return std::move(timeline_); }
 
   /// An event after everything so far; while recording, one that refuses to be used.
   [[nodiscard]] Event record();

@@ -1,8 +1,11 @@
 # The planner
 target_sources(troika PRIVATE
-  axis.cpp factors.cpp fft.cpp plan.cpp plan_cache.cpp problem.cpp route.cpp tables.cpp tangle.cpp views.cpp)
+  axis.cpp chirp.cpp factors.cpp fft.cpp plan.cpp plan_cache.cpp problem.cpp route.cpp tables.cpp tangle.cpp
+  views.cpp)
 troika_embed_cuda(tangle.cu)
-troika_embed_opencl(tangle.cl AFTER tangle.h)
+troika_embed_opencl(tangle.cl AFTER shares.h tangle.h)
+troika_embed_cuda(chirp.cu)
+troika_embed_opencl(chirp.cl AFTER shares.h chirp.h)
 
 # GPUs
 target_sources(troika PRIVATE cuda.cpp gpu.cpp gpu_mixed_radix.cpp gpu_stockham.cpp gpu_tile.cpp opencl_gpu.cpp)

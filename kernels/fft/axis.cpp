@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/common/arithmetic.hpp"
 #include "kernels/common/version.hpp"
-#include "kernels/fft/tables.hpp"
-#include "troika/copy.hpp"
 
 namespace troika::kernels {
 namespace {
@@ -20,9 +19,44 @@ FftPlace as_pairs(FftPlace reals) {
   return reals;
 }
 
-FftPlace from_slab(FftPlace place, std::int64_t slab) {
-  place.offset += slab * place.slab_stride;
+FftPlace starting_at(FftPlace place, std::int64_t slab, std::int64_t lane) {
+  place.offset += slab * place.slab_stride + lane * place.lane_stride;
   return place;
+}
+
+/// The lanes in each of the fewest even groups of at most `most`: whole cache lines, if that can be.
+std::int64_t group_of(std::int64_t lanes, std::int64_t most) {
+  constexpr std::int64_t cache_line = 16;
+  const std::int64_t even = divide_up(lanes, divide_up(lanes, most));
+  return round_up(even, cache_line) <= most ? round_up(even, cache_line) : even;
+}
+
+std::vector<FftPass> with_lanes(std::vector<FftPass> passes, std::int64_t lanes) {
+  for (FftPass& pass : passes) {
+    for (std::int64_t* multiple : {&pass.columns, &pass.input.run, &pass.output.run, &pass.unit}) {
+      *multiple = *multiple / pass.lanes * lanes;
+    }
+    pass.lanes = lanes;
+  }
+  return passes;
+}
+
+std::vector<FftLauncher> launchers_of(const Device& device, const std::vector<FftPass>& passes) {
+  std::vector<FftLauncher> launchers;
+  launchers.reserve(passes.size());
+  for (const FftPass& pass : passes) launchers.push_back(version_of(device).prepare(device, pass));
+  return launchers;
+}
+
+ChirpTables chirp_tables(const Device& device, const FftTask& task, std::int64_t padded) {
+  FftTask spectrum = complex_task(task.type, 1, padded, 1);
+  spectrum.scale = 1 / static_cast<double>(padded);
+  const AxisTransform transform = AxisTransform::plan(device, spectrum, {.plain = padded}).value();
+  return {device, task, padded, [&](const Queue& queue, const Buffer& input, const Buffer& output) {
+            // The first pass writes the output, so the input is free by the time that workspace is needed.
+            transform(queue, {.buffer = input, .slab_stride = padded},
+                      {.buffer = output, .slab_stride = padded}, false, {input, task.type, {padded}});
+          }};
 }
 
 }  // namespace
@@ -39,13 +73,14 @@ FftTask complex_task(Type type, std::int64_t slabs, std::int64_t length, std::in
           .unit = lanes};
 }
 
-std::optional<AxisTransform> AxisTransform::plan(const Device& device, const FftTask& task) {
+std::optional<AxisTransform> AxisTransform::plan(const Device& device, const FftTask& task,
+                                                 const FftRoom& room) {
   const bool from_real = task.input.form == FftForm::real;
   const bool to_real = task.output.form == FftForm::real;
   if (from_real == to_real || task.lanes > 1 || task.length % 2 != 0) {
-    std::optional<FftRoute> route = find_route(device.info(), version_of(device), task);
+    std::optional<FftRoute> route = find_route(device.info(), version_of(device), task, room);
     if (!route) return std::nullopt;
-    return AxisTransform{device, task, std::move(*route)};
+    return AxisTransform{device, task, std::move(*route), room};
   }
 
   FftTask half = complex_task(task.type, task.slabs, task.length / 2, 1);
@@ -54,45 +89,31 @@ std::optional<AxisTransform> AxisTransform::plan(const Device& device, const Fft
   FftTask tangled = half;
   (from_real ? tangled.output : tangled.input).form = FftForm::tangled;
 
-  std::optional<FftRoute> fused = find_route(device.info(), version_of(device), tangled);
-  std::optional<FftRoute> apart = find_route(device.info(), version_of(device), half);
+  std::optional<FftRoute> fused = find_route(device.info(), version_of(device), tangled, room);
+  std::optional<FftRoute> apart = find_route(device.info(), version_of(device), half, room);
   if (!apart) return std::nullopt;
   const bool fuses = fused && fused->cost <= apart->cost + Tangler::cost * static_cast<double>(half.length);
-  AxisTransform transform{device, half, std::move(fuses ? *fused : *apart)};
+  AxisTransform transform{device, half, std::move(fuses ? *fused : *apart), room};
   transform.pairs_ = from_real ? Pairs::input : Pairs::output;
   if (!fuses) transform.tangler_.emplace(device, half.type, half.length, to_real);
   return transform;
 }
 
-AxisTransform::AxisTransform(const Device& device, const FftTask& task, FftRoute route)
-    : slabs_{task.slabs}, route_{std::move(route)} {
-  for (const FftPass& pass : route_.passes) launchers_.push_back(version_of(device).prepare(device, pass));
-  if (route_.points != task.length) chirp_ = make_chirp(device, task, route_.points);
-}
-
-/// The response is as bluestein_response defines it. At these lengths the device computes it, on a queue of
-/// its own so that no queue of the user's is waited for.
-AxisTransform::Chirp AxisTransform::make_chirp(const Device& device, const FftTask& task,
-                                               std::int64_t padded) {
-  const std::int64_t length = task.length;
-  const Array chirp{chirp_table(device, task.type, length), task.type, {length}};
-  const Array response{device, task.type, {padded}};
-  const Queue queue{device};
-  fill(queue, 0, response.sliced(0, length - 1, padded - length + 1));
-  copy(queue, chirp, response.sliced(0, 0, length));
-  copy(queue, chirp.sliced(0, 1, length).flipped(0), response.sliced(0, padded - length + 1, padded));
-
-  FftTask spectrum = complex_task(task.type, 1, padded, 1);
-  spectrum.input.conjugate = true;
-  spectrum.scale = 1 / static_cast<double>(padded);
-  const FftPlace place{.buffer = response.buffer(), .slab_stride = padded};
-  plan(device, spectrum).value()(queue, place, place, true);
-  queue.finish();
-  return {chirp.buffer(), response.buffer()};
+AxisTransform::AxisTransform(const Device& device, const FftTask& task, FftRoute route, const FftRoom& room)
+    : slabs_{task.slabs}, lanes_{task.lanes}, route_{std::move(route)} {
+  const bool is_padded = route_.points != task.length;
+  if (const std::int64_t most = is_padded ? room.padded : room.plain; workspace_size(room.in_place) > most) {
+    const std::int64_t group = group_of(lanes_, std::max<std::int64_t>(most / route_.points, 1));
+    route_.passes = with_lanes(route_.passes, group);
+    if (lanes_ % group != 0)
+      last_launchers_ = launchers_of(device, with_lanes(route_.passes, lanes_ % group));
+  }
+  launchers_ = launchers_of(device, route_.passes);
+  if (is_padded) chirp_ = chirp_tables(device, task, route_.points);
 }
 
 void AxisTransform::operator()(const Queue& queue, FftPlace input, FftPlace output, bool in_place,
-                               const std::optional<FftPlace>& response) const {
+                               const Array& workspace, const std::optional<FftPlace>& response) const {
   if (pairs_ == Pairs::input) input = as_pairs(input);
   if (pairs_ == Pairs::output) output = as_pairs(output);
   if (tangler_ && pairs_ == Pairs::output) {
@@ -100,38 +121,43 @@ void AxisTransform::operator()(const Queue& queue, FftPlace input, FftPlace outp
     input = output;
     in_place = true;
   }
-  run_passes(queue, input, output, in_place,
-             chirp_ ? FftPlace{.buffer = chirp_->response, .lane_stride = 0} : response);
+  if (launchers_.size() == 1) {
+    launchers_[0](queue, {slabs_, input, output, response});
+  } else if (chirp_) {
+    chirp_->precede(queue);
+    run_passes(queue, {slabs_, input, output, FftPlace{.buffer = chirp_->response(), .lane_stride = 0}},
+               in_place, workspace);
+  } else {
+    run_passes(queue, {slabs_, input, output, response}, in_place, workspace);
+  }
   if (tangler_ && pairs_ == Pairs::input) (*tangler_)(queue, slabs_, output, output);
 }
 
 /// Stockham's passes alternate between the output and scratch. The last may stay in place, so the first one
 /// picks the output whenever that is not also its input.
 bool AxisTransform::writes_output(std::size_t pass, bool in_place) const noexcept {
-  return pass + 1 >= launchers_.size() ||
+  return pass + 1 >= route_.passes.size() ||
          (route_.order == FftRoute::Order::stockham && (pass % 2 == 0) != in_place);
 }
 
-void AxisTransform::run_passes(const Queue& queue, const FftPlace& input, const FftPlace& output,
-                               bool in_place, const std::optional<FftPlace>& response) const {
-  const std::size_t count = launchers_.size();
-  if (count == 1) return launchers_[0](queue, {slabs_, input, output, response});
-
+void AxisTransform::run_passes(const Queue& queue, const FftOperands& whole, bool in_place,
+                               const Array& workspace) const {
   const FftPass& first = route_.passes.front();
-  const std::size_t bytes = workspace_bytes(in_place);
-  const FftPlace scratch{.buffer = bytes > 0 ? queue.scratch(bytes) : output.buffer,
-                         .slab_stride = route_.points * first.lanes,
-                         .point_stride = first.lanes};
-
-  for (std::int64_t slab = 0; slab < slabs_; slab += first.slabs) {
-    FftOperands operands{
-        .slabs = std::min(first.slabs, slabs_ - slab), .input = scratch, .output = from_slab(input, slab)};
-    if (response) operands.response = from_slab(*response, slab);
-    if (chirp_) operands.chirp = chirp_->values;
-    for (std::size_t pass = 0; pass < count; ++pass) {
-      operands.input =
-          std::exchange(operands.output, writes_output(pass, in_place) ? from_slab(output, slab) : scratch);
-      launchers_[pass](queue, operands);
+  for (std::int64_t lane = 0; lane < lanes_; lane += first.lanes) {
+    const std::int64_t lanes = std::min(first.lanes, lanes_ - lane);
+    const std::vector<FftLauncher>& launchers = lanes == first.lanes ? launchers_ : last_launchers_;
+    const FftPlace scratch{workspace.buffer(), workspace.offset(), route_.points * lanes, lanes};
+    for (std::int64_t slab = 0; slab < whole.slabs; slab += first.slabs) {
+      const FftPlace output = starting_at(whole.output, slab, lane);
+      FftOperands operands{.slabs = std::min(first.slabs, whole.slabs - slab),
+                           .input = scratch,
+                           .output = starting_at(whole.input, slab, lane)};
+      if (whole.response) operands.response = starting_at(*whole.response, slab, lane);
+      for (std::size_t pass = 0; pass < launchers.size(); ++pass) {
+        operands.input = std::exchange(operands.output, writes_output(pass, in_place) ? output : scratch);
+        if (chirp_) operands.chirp = pass == 0 ? chirp_->input_chirp() : chirp_->output_chirp();
+        launchers[pass](queue, operands);
+      }
     }
   }
 }
@@ -140,14 +166,13 @@ int AxisTransform::passes() const noexcept {
   return static_cast<int>(launchers_.size()) + (tangler_ ? 1 : 0);
 }
 
-std::size_t AxisTransform::workspace_bytes(bool in_place) const noexcept {
+std::int64_t AxisTransform::workspace_size(bool in_place) const noexcept {
+  in_place = in_place || may_work_in_input();
   if (writes_output(0, in_place) && writes_output(1, in_place)) return 0;
   const FftPass& first = route_.passes.front();
-  return first.slabs * route_.points * first.lanes * size_of(first.type);
+  return first.slabs * route_.points * first.lanes;
 }
 
-std::size_t AxisTransform::table_bytes() const noexcept {
-  return chirp_ ? chirp_->values.size() + chirp_->response.size() : 0;
-}
+std::size_t AxisTransform::table_bytes() const noexcept { return chirp_ ? chirp_->bytes() : 0; }
 
 }  // namespace troika::kernels

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "kernels/fft/chirp.hpp"
 #include "kernels/fft/route.hpp"
 #include "kernels/fft/tangle.hpp"
 
@@ -15,39 +16,38 @@ namespace troika::kernels {
 class AxisTransform {
  public:
   /// Nothing if the task has no route. An even real signal in one lane is transformed as complex pairs.
-  [[nodiscard]] static std::optional<AxisTransform> plan(const Device& device, const FftTask& task);
+  [[nodiscard]] static std::optional<AxisTransform> plan(const Device& device, const FftTask& task,
+                                                         const FftRoom& room);
 
   /// `in_place` says that each slab of `output` starts where that of `input` does. Else they are apart.
-  void operator()(const Queue& queue, FftPlace input, FftPlace output, bool in_place,
+  /// `workspace` is contiguous, has at least workspace_size(in_place) complex values, and nothing that is
+  /// still to be read.
+  void operator()(const Queue& queue, FftPlace input, FftPlace output, bool in_place, const Array& workspace,
                   const std::optional<FftPlace>& response = {}) const;
 
   /// Whether the real side is taken as complex pairs, which must then be aligned as complex numbers are.
   [[nodiscard]] bool takes_pairs() const noexcept { return pairs_ != Pairs::none; }
+  /// Whether it has read all of its input before it writes any workspace.
+  [[nodiscard]] bool may_work_in_input() const noexcept { return tangler_ && pairs_ == Pairs::output; }
   [[nodiscard]] int passes() const noexcept;
   /// In place, it is never less.
-  [[nodiscard]] std::size_t workspace_bytes(bool in_place) const noexcept;
+  [[nodiscard]] std::int64_t workspace_size(bool in_place) const noexcept;
   /// Of the tables that grow with the length as fast as the data.
   [[nodiscard]] std::size_t table_bytes() const noexcept;
 
  private:
   enum class Pairs { none, input, output };
 
-  /// For Bluestein's convolution through memory.
-  struct Chirp {
-    Buffer values;
-    Buffer response;
-  };
-
-  AxisTransform(const Device& device, const FftTask& task, FftRoute route);
-  [[nodiscard]] static Chirp make_chirp(const Device& device, const FftTask& task, std::int64_t padded);
+  AxisTransform(const Device& device, const FftTask& task, FftRoute route, const FftRoom& room);
   [[nodiscard]] bool writes_output(std::size_t pass, bool in_place) const noexcept;
-  void run_passes(const Queue& queue, const FftPlace& input, const FftPlace& output, bool in_place,
-                  const std::optional<FftPlace>& response) const;
+  void run_passes(const Queue& queue, const FftOperands& whole, bool in_place, const Array& workspace) const;
 
   std::int64_t slabs_;
-  FftRoute route_;
+  std::int64_t lanes_;
+  FftRoute route_;  ///< Its passes have the slabs and lanes of one group.
   std::vector<FftLauncher> launchers_;
-  std::optional<Chirp> chirp_;
+  std::vector<FftLauncher> last_launchers_;  ///< For a last group of fewer lanes.
+  std::optional<ChirpTables> chirp_;
   Pairs pairs_ = Pairs::none;
   std::optional<Tangler> tangler_;  ///< For pairs whose one pass cannot have the tangled form.
 };

@@ -52,7 +52,8 @@ struct Job {
   // In the tables: line j of a tile is twiddled by this sheet's lines j % chunk_lines and
   // fine_factors + j / chunk_lines.
   struct Sheet factors;
-  struct Sheet spectrum;  // The tangled side. `input` and `output` are then both in the output's memory.
+  struct Sheet factor_steps;  // If it has a count, each of those lines is multiplied by this sheet's.
+  struct Sheet spectrum;      // The tangled side. `input` and `output` are then both in the output's memory.
   struct Stages down, across;
   int64_t items, per_block;
   int64_t columns;

@@ -1,9 +1,7 @@
 #include "kernels/fft/cpu_layout.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <utility>
 
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/fft/cpu_tables.hpp"
@@ -47,9 +45,9 @@ double stages_cycles(std::int64_t length) {
   const int twos = std::countr_zero(static_cast<std::uint64_t>(length));
   double per_line = 2.9 * twos;
   std::int64_t left = length >> twos;
-  for (const auto& [prime, time] : std::array{std::pair{3, 5.3}, std::pair{5, 9.2}, std::pair{7, 14.0}}) {
-    for (; left % prime == 0; left /= prime) per_line += time;
-  }
+  for (; left % 3 == 0; left /= 3) per_line += 5.3;
+  for (; left % 5 == 0; left /= 5) per_line += 9.2;
+  for (; left % 7 == 0; left /= 7) per_line += 14;
   return cycles::step + per_line * real(length);
 }
 
@@ -147,6 +145,7 @@ std::optional<Layout> layout_of(const DeviceInfo& device, const FftPass& pass) {
   const int width = width_of(pass.type);
   const int units = std::max(device.units, 1);
   const std::int64_t points = pass.on_chip();
+  if (pass.padded > max_padded || (points > max_lines && !can_be_rows(pass))) return std::nullopt;
   const std::int64_t items = pass.slabs * pass.columns;
   const double lines = real(items) * real(pass.length) / width;
   const auto block_points = static_cast<std::int64_t>(
@@ -166,10 +165,9 @@ std::optional<Layout> layout_of(const DeviceInfo& device, const FftPass& pass) {
     if (!best || layout.cost < best->cost) best = layout;
   };
 
-  if (pass.padded > max_padded) return best;
   if (points <= max_lines) {
     consider({.height = points, .per_block = round_up(divide_up(block_points, points), width)},
-             divide_up(pass.length, chunk_lines), estimate.columns() * estimate.tiles(items));
+             divide_up(pass.length, chunk_lines) + chunk_lines, estimate.columns() * estimate.tiles(items));
   }
   if (!can_be_rows(pass)) return best;
   for (std::int64_t breadth = width / 2; breadth <= std::min(max_breadth, 2 * points / width); ++breadth) {

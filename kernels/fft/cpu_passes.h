@@ -16,7 +16,7 @@ typedef struct {
   ARRAY_MEMORY const int32_t* orders;  // They start with the natural order.
   Real scale;
   WORK_MEMORY Line* lines;  // A tile.
-  WORK_MEMORY Line* spare;  // A chunk, then the factors of a tile or the middle of a row.
+  WORK_MEMORY Line* spare;  // A chunk, then the factors of a tile and a chunk, or the middle of a row.
 } Work;
 
 // A vector of complex values `stride` apart, of which `count` are there.
@@ -101,8 +101,11 @@ INLINE void twiddle_tile(const Work* w, const Tile* tile) {
   const int width = tile->width;
   WORK_MEMORY Line* const fine = w->spare;
   WORK_MEMORY Line* coarse = fine + w->job->fine_factors;
-  read_tile(&w->job->factors, w->tables, tile,
-            w->job->fine_factors + (length + chunk_lines - 1) / chunk_lines, fine);
+  const int rows = w->job->fine_factors + (length + chunk_lines - 1) / chunk_lines;
+  read_tile(&w->job->factors, w->tables, tile, rows, fine);
+  if (w->job->factor_steps.count > 0) {
+    multiply_by_tile(&w->job->factor_steps, w->tables, tile, rows, fine, w->orders, 1, fine + rows);
+  }
   for (int first = 0; first < length; first += chunk_lines, ++coarse) {
     const int chunk = least(length - first, chunk_lines);
     WORK_MEMORY Line* const lines = w->lines + first;

@@ -4,6 +4,7 @@
 
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/fft/cpu_tables.hpp"
+#include "kernels/fft/factors.hpp"
 
 namespace troika::kernels::fft_lines {
 namespace {
@@ -11,6 +12,17 @@ namespace {
 /// Less data than this is near enough in cache for the hardware's own prefetching.
 constexpr std::int64_t min_fetched_bytes = 4 << 20;
 constexpr std::int64_t min_streamed_bytes = 8 << 20;
+
+/// A table of more twiddles than this is slower to make, and to fetch, than two short ones are to multiply.
+constexpr std::int64_t max_plain_factors = 1 << 14;
+
+/// The divisor of `done` that makes the shortest two tables, of it and of the quotient. Tiles should seldom
+/// straddle two steps of the second, and never do if it is a multiple of their width.
+std::int64_t factor_period(std::int64_t done, int width) {
+  return std::ranges::min(divisors_of(done), {}, [&](std::int64_t period) {
+    return period + (period % width == 0 && period > 2 * width ? 1 : width * width) * (done / period);
+  });
+}
 
 /// A sheet as it is for a table, until `place` says where else it lies.
 Sheet sheet_of(FftForm form, std::int64_t count, bool conjugate, std::int64_t lanes, std::int64_t run,
@@ -46,7 +58,7 @@ void place(Sheet& sheet, const FftPlace& where) {
 class JobMaker {
  public:
   JobMaker(const FftPass& pass, const Layout& layout)
-      : pass_{pass}, layout_{layout}, tables_{pass.type, std::max(layout.height, layout.breadth)} {
+      : pass_{pass}, layout_{layout}, tables_{pass.type, std::max(layout.height + 1, layout.breadth)} {
     job_.per_block = layout.per_block;
     job_.columns = pass.columns;
     job_.length = static_cast<std::int32_t>(pass.length);
@@ -101,16 +113,29 @@ class JobMaker {
   void add_factors() {
     const UnitRoots roots{pass_.type, pass_.done * pass_.length};
     job_.fine_factors = std::min<std::int32_t>(job_.length, chunk_lines);
-    FftValues factors;
-    factors.reserve((job_.fine_factors + divide_up(pass_.length, chunk_lines)) * pass_.done);
-    const auto add_powers = [&](std::int64_t j) {
-      for (std::int64_t k = 0; k < pass_.done; ++k) factors.push_back(roots[j * k]);
+    const std::int64_t rows = job_.fine_factors + divide_up(pass_.length, chunk_lines);
+    // For `count` values of k that are `step` apart.
+    const auto add_sheet = [&](std::int64_t count, std::int64_t step) {
+      FftValues factors;
+      factors.reserve(rows * count);
+      const auto add_powers = [&](std::int64_t j) {
+        for (std::int64_t k = 0; k < count; ++k) factors.push_back(roots[j * k * step]);
+      };
+      for (std::int64_t j = 0; j < job_.fine_factors; ++j) add_powers(j);
+      for (std::int64_t j = 0; j < pass_.length; j += chunk_lines) add_powers(j);
+      const std::int64_t unit = pass_.unit * step;
+      Sheet sheet = sheet_of(FftForm::complex, std::ssize(factors), false, unit, unit * count, 0);
+      sheet.offset = tables_.add(factors);
+      return sheet;
     };
-    for (std::int64_t j = 0; j < job_.fine_factors; ++j) add_powers(j);
-    for (std::int64_t j = 0; j < pass_.length; j += chunk_lines) add_powers(j);
-    job_.factors =
-        sheet_of(FftForm::complex, std::ssize(factors), false, pass_.unit, pass_.unit * pass_.done, 0);
-    job_.factors.offset = tables_.add(factors);
+    const std::int64_t period =
+        rows * pass_.done > max_plain_factors ? factor_period(pass_.done, width_of(pass_.type)) : pass_.done;
+    if (period == pass_.done) {
+      job_.factors = add_sheet(period, 1);
+    } else {
+      job_.factors = add_sheet(pass_.done / period, period);
+      job_.factor_steps = add_sheet(period, 1);
+    }
   }
 
   void add_rows() {

@@ -1,14 +1,11 @@
 #include "kernels/fft/factors.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <numeric>
 
 namespace troika::kernels {
 namespace {
-
-constexpr std::array small_primes{2, 3, 5, 7};
 
 int sum_of(const std::vector<int>& radices) { return std::reduce(radices.begin(), radices.end()); }
 
@@ -34,21 +31,28 @@ void complete(std::int64_t left, int stages, std::span<const int> butterflies, s
 }  // namespace
 
 bool is_smooth(std::int64_t length) {
-  for (const int prime : small_primes) {
-    while (length % prime == 0) length /= prime;
-  }
+  // A plan asks this thousands of times, and only division by a constant is cheap.
+  length >>= std::countr_zero(static_cast<std::uint64_t>(length));
+  while (length % 3 == 0) length /= 3;
+  while (length % 5 == 0) length /= 5;
+  while (length % 7 == 0) length /= 7;
   return length == 1;
 }
 
 std::vector<std::int64_t> smooth_lengths_from(std::int64_t least) {
   const auto most = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)));
   std::vector<std::int64_t> lengths{1};
-  for (const int prime : small_primes) {
+  for (const int prime : {3, 5, 7}) {
+    const std::int64_t limit = most / prime;
     for (std::size_t i = 0; i < lengths.size(); ++i) {
-      if (lengths[i] <= most / prime) lengths.push_back(lengths[i] * prime);
+      if (lengths[i] <= limit) lengths.push_back(lengths[i] * prime);
     }
   }
-  std::erase_if(lengths, [&](std::int64_t length) { return length < least; });
+  // The range is less than an octave, so each odd length has at most one multiple by a power of two in it.
+  for (std::int64_t& length : lengths) {
+    while (length < least) length *= 2;
+  }
+  std::erase_if(lengths, [&](std::int64_t length) { return length > most; });
   std::ranges::sort(lengths);
   return lengths;
 }

@@ -25,6 +25,7 @@ class StepMaker {
     // An axis of one point changes nothing, unless it is the one that makes a real signal complex.
     std::vector<int> axes = problem_->axes;
     std::erase_if(axes, [&](int axis) { return problem_->shape[axis] == 1 && !is_halved(axis); });
+    has_several_steps_ = axes.size() > 1;
     if (problem_->kind == Kind::filter) {
       add_filter(axes.empty() ? std::vector{problem_->axes.front()} : axes);
     } else if (problem_->kind == Kind::inverse && !is_complex(problem_->type)) {
@@ -85,8 +86,22 @@ class StepMaker {
     return task;
   }
 
+  /// All workspace stays within the data's size, or four times that with Bluestein's convolution through
+  /// memory.
+  [[nodiscard]] FftRoom room_for(const FftTask& task) const {
+    const bool is_real = !is_complex(problem_->type);
+    const std::int64_t data = spectrum_.size();
+    if (!is_real || problem_->kind == Kind::forward || !has_several_steps_) return {data, 4 * data};
+
+    // The spectrum takes that much itself, so a step has what it can borrow. A last one that can borrow
+    // nothing goes in small groups.
+    if (task.output.form != FftForm::real) return {problem_->shape.size() / 2, 3 * data, !steps_.empty()};
+    const bool takes_pairs = task.lanes == 1 && task.length % 2 == 0;
+    return {takes_pairs ? data : data / 4, 3 * data};
+  }
+
   bool try_to_add(int axis, const FftTask& task) {
-    std::optional<AxisTransform> transform = AxisTransform::plan(*device_, task);
+    std::optional<AxisTransform> transform = AxisTransform::plan(*device_, task, room_for(task));
     if (transform) steps_.push_back({axis, std::move(*transform), task.filtered});
     return transform.has_value();
   }
@@ -105,6 +120,7 @@ class StepMaker {
     axes.pop_back();
     for (const int axis : axes) add(axis, transform_task(axis, false));
     if (!try_to_add(last, fused_task(last))) {
+      has_several_steps_ = true;
       add(last, transform_task(last, false));
       add(last, product_task(last));
       add(last, transform_task(last, true));
@@ -116,6 +132,7 @@ class StepMaker {
   const Device* device_;
   const FftProblem* problem_;
   Shape spectrum_;
+  bool has_several_steps_ = false;
   std::vector<Step> steps_;
 };
 
@@ -148,6 +165,17 @@ detail::FftPlanState::FftPlanState(const kernels::Checks& check, const Device& d
   if (problem.shape.size() > 0) steps = kernels::StepMaker{check, device, problem}.steps();
 }
 
+std::int64_t detail::FftPlanState::shared_workspace() const noexcept {
+  std::int64_t most = 0;
+  for (const Step& step : steps) {
+    const std::int64_t size = step.transform.workspace_size(!needs_spectrum() || &step != &steps.front());
+    std::int64_t borrowed = output_shape.size() / 2;
+    if (&step == &steps.back()) borrowed = step.transform.may_work_in_input() ? spectrum_shape.size() : 0;
+    if (!needs_spectrum() || size > borrowed) most = std::max(most, size);
+  }
+  return most;
+}
+
 FftPlan::FftPlan(const Device& device, Type type, const Shape& shape, const FftOptions& options)
     : device_{device}, state_{kernels::checked_plan(device, type, shape, options)} {}
 
@@ -166,13 +194,8 @@ int FftPlan::passes() const noexcept {
 }
 
 std::size_t FftPlan::workspace_bytes() const noexcept {
-  std::size_t bytes = 0;
-  for (const kernels::Step& step : state_->steps) {
-    const bool fills_spectrum = state_->needs_spectrum() && &step == state_->steps.data();
-    bytes = std::max(bytes, step.transform.workspace_bytes(!fills_spectrum));
-  }
-  if (state_->needs_spectrum()) bytes += state_->spectrum_shape.size() * size_of(state_->input_type);
-  return bytes;
+  const std::int64_t spectrum = state_->needs_spectrum() ? state_->spectrum_shape.size() : 0;
+  return (spectrum + state_->shared_workspace()) * size_of(complex_type(state_->input_type));
 }
 
 }  // namespace troika

@@ -12,7 +12,8 @@
 namespace troika::detail {
 
 /// The first step reads the input and the last writes the output. Between steps the spectrum rests in the
-/// output, or in scratch memory if the output is real. It holds no Device, so a device can keep it.
+/// output, or in scratch memory if the output is real. Such an output is workspace until the last step, and
+/// the spectrum may be for that one. It holds no Device, so a device can keep it.
 struct FftPlanState {
   struct Step {
     int axis;
@@ -26,6 +27,9 @@ struct FftPlanState {
 
   /// Whether the spectrum rests in scratch memory.
   [[nodiscard]] bool needs_spectrum() const noexcept { return steps.size() > 1 && !is_complex(output_type); }
+  /// The complex values of scratch memory that the steps share, for contiguous arrays that are the same or
+  /// apart.
+  [[nodiscard]] std::int64_t shared_workspace() const noexcept;
 
   Type input_type;
   Shape input_shape;

@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "kernels/common/arithmetic.hpp"
 #include "kernels/fft/factors.hpp"
 
 namespace troika::kernels {
@@ -20,11 +21,13 @@ constexpr std::int64_t beyond_any_chip = 1 << 20;
 /// A CPU takes all its passes over this much data at a time, which its last cache then holds.
 constexpr std::int64_t cached_bytes = 8 << 20;
 
-/// The lengths worth trying for Bluestein's convolution of `length` points: the roundest that are long
-/// enough. The chirp is even, so its two ends may share a place.
-Factors paddings_of(std::int64_t length) {
+/// The lengths worth trying for Bluestein's convolution: the roundest that are long enough, and within `room`
+/// if any is. The chirp is even, so its two ends may share a place if they are equally far.
+Factors paddings_of(FftConvolution ends, std::int64_t room = INT64_MAX) {
   constexpr std::size_t most = 20;
-  Factors lengths = smooth_lengths_from(2 * length - 2);
+  Factors lengths = smooth_lengths_from(ends.inputs + ends.outputs - (ends.inputs == ends.outputs ? 2 : 1));
+  std::erase_if(lengths,
+                [&, limit = std::max(room, lengths.front())](std::int64_t padded) { return padded > limit; });
   for (std::int64_t unit = 2; lengths.size() > most; unit *= 2) {
     std::erase_if(lengths, [&](std::int64_t padded) { return padded % unit != 0; });
   }
@@ -40,7 +43,8 @@ void for_each_split(std::int64_t length, int count, Factors& factors,
     std::erase_if(firsts, [&](std::int64_t first) { return first == 1 || first == length; });
     const double even = std::pow(static_cast<double>(length), 1.0 / count);
     std::ranges::sort(firsts, {}, [&](std::int64_t first) {
-      return std::pair{std::abs(std::log(static_cast<double>(first) / even)), first};
+      const double ratio = static_cast<double>(first) / even;
+      return std::pair{std::max(ratio, 1 / ratio), first};
     });
     const std::size_t total = factors.size() + count;
     firsts.resize(std::min<std::size_t>(firsts.size(), total == 2 ? 12 : total == 3 ? 4 : 2));
@@ -140,8 +144,8 @@ class RouteMaker {
 
 class RouteSearch {
  public:
-  RouteSearch(const DeviceInfo& device, const FftVersion& version, const FftTask& task)
-      : device_{&device}, version_{&version}, task_{&task} {}
+  RouteSearch(const DeviceInfo& device, const FftVersion& version, const FftTask& task, const FftRoom& room)
+      : device_{&device}, version_{&version}, task_{&task}, room_{room} {}
 
   /// Keeps `route` if it fits the chip and is the cheapest so far. Returns whether it fits.
   bool consider(FftRoute route) {
@@ -175,17 +179,13 @@ class RouteSearch {
   [[nodiscard]] std::optional<FftRoute> best() && { return std::move(best_); }
 
  private:
-  /// Scratch memory stays within the data's size, or four times that for Bluestein, if one slab's does.
   [[nodiscard]] std::int64_t slabs_at_a_time(std::int64_t points) const {
-    const bool is_real = task_->input.form == FftForm::real || task_->output.form == FftForm::real;
-    const double share = static_cast<double>(task_->length) / static_cast<double>(points) *
-                         (is_real ? 0.5 : 1) * (points == task_->length ? 1 : 4);
-    auto slabs = static_cast<std::int64_t>(static_cast<double>(task_->slabs) * std::min(share, 1.0));
+    std::int64_t room = points == task_->length ? room_.plain : room_.padded;
     if (device_->kind != DeviceKind::gpu) {
-      const auto slab_bytes = static_cast<std::int64_t>(size_of(task_->type)) * points * task_->lanes;
-      slabs = std::min(slabs, cached_bytes / slab_bytes);
+      room = std::min(room, cached_bytes / static_cast<std::int64_t>(size_of(task_->type)));
     }
-    return std::max<std::int64_t>(slabs, 1);
+    const std::int64_t most = std::max<std::int64_t>(room / (points * task_->lanes), 1);
+    return divide_up(task_->slabs, divide_up(task_->slabs, most));
   }
 
   /// Sets pass.padded, and returns the cost.
@@ -194,7 +194,7 @@ class RouteSearch {
     if (is_smooth(pass.length)) return version_->cost(*device_, pass);
     std::optional<double> least;
     FftPass trial = pass;
-    for (const std::int64_t padded : paddings_of(pass.length)) {
+    for (const std::int64_t padded : paddings_of({pass.length, pass.length})) {
       trial.padded = padded;
       const std::optional<double> cost = version_->cost(*device_, trial);
       if (cost && (!least || *cost < *least)) {
@@ -208,13 +208,15 @@ class RouteSearch {
   const DeviceInfo* device_;
   const FftVersion* version_;
   const FftTask* task_;
+  FftRoom room_;
   std::optional<FftRoute> best_;
 };
 
 }  // namespace
 
-std::optional<FftRoute> find_route(const DeviceInfo& device, const FftVersion& version, const FftTask& task) {
-  RouteSearch search{device, version, task};
+std::optional<FftRoute> find_route(const DeviceInfo& device, const FftVersion& version, const FftTask& task,
+                                   const FftRoom& room) {
+  RouteSearch search{device, version, task, room};
   const bool fits = search.consider({.passes = {task}, .points = task.length});
   if (task.input.form == FftForm::tangled || task.output.form == FftForm::tangled) {
     return std::move(search).best();
@@ -228,7 +230,7 @@ std::optional<FftRoute> find_route(const DeviceInfo& device, const FftVersion& v
     search.consider_splits(task.length, max_chain_factors, &RouteMaker::chain, fits);
   }
   if (!task.filtered && !is_smooth(task.length)) {
-    for (const std::int64_t padded : paddings_of(task.length)) {
+    for (const std::int64_t padded : paddings_of(convolution_of(task), room.padded)) {
       search.consider_splits(padded, max_chain_factors, &RouteMaker::convolution, fits);
     }
   }

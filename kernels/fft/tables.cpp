@@ -5,8 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
-
-#include "kernels/fft/factors.hpp"
+#include <type_traits>
 
 namespace troika::kernels {
 namespace {
@@ -47,6 +46,38 @@ std::complex<Real> split_root(const std::vector<std::complex<Real>>& table, int 
   return times(table[k & (step - 1)], table[step + (k >> low_bits)]);
 }
 
+/// The transform of `Radix` values, 2, 4 or odd, into `to`, `apart` from each other. `roots` are those of
+/// Radix, `step` apart.
+template <int Radix, typename Real>
+void butterfly(const std::array<std::complex<Real>, Radix>& v, const std::complex<Real>* roots,
+               std::int64_t step, std::complex<Real>* to, std::int64_t apart) {
+  using Complex = std::complex<Real>;
+  const auto put_pair = [&](int k, Complex even, Complex odd) {
+    to[k * apart] = even + Complex{-odd.imag(), odd.real()};
+    to[(Radix - k) * apart] = even - Complex{-odd.imag(), odd.real()};
+  };
+  Complex sum = v[0];
+  for (int r = 1; r < Radix; ++r) sum += v[r];
+  to[0] = sum;
+  if constexpr (Radix == 2) {
+    to[apart] = v[0] - v[1];
+  } else if constexpr (Radix == 4) {
+    to[2 * apart] = (v[0] + v[2]) - (v[1] + v[3]);
+    put_pair(1, v[0] - v[2], v[3] - v[1]);
+  } else {
+    for (int k = 1; 2 * k < Radix; ++k) {
+      Complex even = v[0];
+      Complex odd = 0;
+      for (int r = 1; 2 * r < Radix; ++r) {
+        const Complex root = roots[r * k % Radix * step];
+        even += (v[r] + v[Radix - r]) * root.real();
+        odd += (v[r] - v[Radix - r]) * root.imag();
+      }
+      put_pair(k, even, odd);
+    }
+  }
+}
+
 /// A plain Stockham transform of a smooth length.
 template <typename Real>
 std::vector<std::complex<Real>> transformed(std::vector<std::complex<Real>> values) {
@@ -57,35 +88,40 @@ std::vector<std::complex<Real>> transformed(std::vector<std::complex<Real>> valu
 
   std::vector<std::complex<Real>> next(n);
   std::int64_t done = 1;
-  for (const int radix : radices_of(n, std::array{7, 5, 3, 2})) {
-    const std::int64_t columns = n / radix;
-    for (std::int64_t k = 0; k < done * radix; ++k) {
-      // Output k of a transform of done * radix points is a polynomial in its root.
-      const std::complex<Real> root = roots[k * (columns / done)];
-      for (std::int64_t c = k % done, to = k; c < columns; c += done, to += done * radix) {
-        std::complex<Real> sum = values[c + (radix - 1) * columns];
-        for (int r = radix - 2; r >= 0; --r) sum = times(sum, root) + values[c + r * columns];
-        next[to] = sum;
+  const auto run_stages = [&]<int Radix>(std::integral_constant<int, Radix>) {
+    for (const std::int64_t columns = n / Radix; n / done % Radix == 0; done *= Radix, values.swap(next)) {
+      const std::int64_t step = columns / done;
+      for (std::int64_t first = 0; first < columns; first += done) {
+        for (std::int64_t k = 0; k < done; ++k) {
+          std::array<std::complex<Real>, Radix> v{values[first + k]};
+          for (int r = 1; r < Radix; ++r) v[r] = times(values[first + k + r * columns], roots[r * k * step]);
+          butterfly<Radix>(v, roots.data(), columns, &next[first * Radix + k], done);
+        }
       }
     }
-    values.swap(next);
-    done *= radix;
-  }
+  };
+  run_stages(std::integral_constant<int, 7>{});
+  run_stages(std::integral_constant<int, 5>{});
+  run_stages(std::integral_constant<int, 4>{});
+  run_stages(std::integral_constant<int, 3>{});
+  run_stages(std::integral_constant<int, 2>{});
   return values;
 }
 
-template <typename Real>
-std::vector<std::complex<Real>> chirp_as(Type type, std::int64_t length) {
-  const UnitRoots roots{type, 2 * length};
-  std::vector<std::complex<Real>> chirp(length);
-  // Squares are kept modulo 2 * length, which loses no digit of the angle.
-  for (std::int64_t j = 0, square = 0; 2 * j <= length; ++j) {
-    chirp[j] = std::complex<Real>{roots[square]};
-    if (j > 0) chirp[length - j] = length % 2 == 0 ? chirp[j] : -chirp[j];
-    square += 2 * j + 1;
-    if (square >= 2 * length) square -= 2 * length;
+template <typename Real, typename Wider>
+std::vector<std::complex<Real>> precise_table(std::int64_t n) {
+  const std::size_t low_count = std::size_t{1} << low_bits_of(n);
+  std::vector<std::complex<Real>> table;
+  for (const std::complex<Wider> root : split_table<Wider>(n)) {
+    if (table.size() < low_count) {
+      table.emplace_back(root - Wider{1});
+    } else {
+      const std::complex<Real> rounded{root};
+      table.push_back(rounded);
+      table.emplace_back(root - std::complex<Wider>{rounded});
+    }
   }
-  return chirp;
+  return table;
 }
 
 template <typename Real>
@@ -132,17 +168,29 @@ SplitRoots split_roots(const Device& device, Type type, std::int64_t n) {
   return {table_of(device, type, FftValues(table.begin(), table.end())), low_bits_of(n)};
 }
 
+PreciseRoots precise_roots(const Device& device, Type type, std::int64_t n) {
+  return {type == Type::c32 ? Buffer{device, precise_table<float, double>(n)}
+                            : Buffer{device, precise_table<double, long double>(n)},
+          low_bits_of(n)};
+}
+
 FftValues spectrum_of(Type type, const FftValues& values) {
   if (type == Type::c32) return transformed(values);
   const auto wide = transformed<long double>({values.begin(), values.end()});
   return {wide.begin(), wide.end()};
 }
 
-FftValues chirp_of(Type type, std::int64_t length) { return chirp_as<double>(type, length); }
-
-Buffer chirp_table(const Device& device, Type type, std::int64_t length) {
-  return type == Type::c32 ? Buffer{device, chirp_as<float>(type, length)}
-                           : Buffer{device, chirp_as<double>(type, length)};
+FftValues chirp_of(Type type, std::int64_t length) {
+  const UnitRoots roots{type, 2 * length};
+  FftValues chirp(length);
+  // Squares are kept modulo 2 * length, which loses no digit of the angle.
+  for (std::int64_t j = 0, square = 0; 2 * j <= length; ++j) {
+    chirp[j] = roots[square];
+    if (j > 0) chirp[length - j] = length % 2 == 0 ? chirp[j] : -chirp[j];
+    square += 2 * j + 1;
+    if (square >= 2 * length) square -= 2 * length;
+  }
+  return chirp;
 }
 
 FftValues bluestein_response(Type type, std::int64_t length, std::int64_t padded) {

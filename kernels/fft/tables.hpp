@@ -42,13 +42,19 @@ struct SplitRoots {
 };
 [[nodiscard]] SplitRoots split_roots(const Device& device, Type type, std::int64_t n);
 
+/// The same, for roots that are right but for their last rounding. The first 2^low_bits values are the low
+/// roots less 1. Then each high root takes two, whose sum it is; so root k is high + (rest + high * low).
+struct PreciseRoots {
+  Buffer table;
+  int low_bits;
+};
+[[nodiscard]] PreciseRoots precise_roots(const Device& device, Type type, std::int64_t n);
+
 /// The forward transform of a smooth number of values.
 [[nodiscard]] FftValues spectrum_of(Type type, const FftValues& values);
 
 /// exp(-pi i j^2 / length) for j below `length`.
 [[nodiscard]] FftValues chirp_of(Type type, std::int64_t length);
-/// The same on the device.
-[[nodiscard]] Buffer chirp_table(const Device& device, Type type, std::int64_t length);
 
 /// With F the forward transform of `padded` points and ' for conjugation, Bluestein's transform of x is
 ///   chirp * F((F(chirp * x, filled up with zeros) * response)')'.

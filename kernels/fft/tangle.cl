@@ -1,4 +1,3 @@
-// A work-group takes a share of tangle.h, or several where the grid was capped.
 __kernel void fft_tangle(struct TangleJob job, __global const Real* input, __global Real* output,
                          __global const Real* restrict roots) {
   for (long share = get_group_id(0); share < job.shares; share += get_num_groups(0)) {

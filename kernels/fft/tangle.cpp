@@ -1,18 +1,14 @@
 #include "kernels/fft/tangle.hpp"
 
-#include <algorithm>
-
 #include "embedded/fft/tangle.cl.hpp"
 #include "embedded/fft/tangle.cu.hpp"
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/common/programs.hpp"
+#include "kernels/fft/shares.hpp"
 #include "kernels/fft/tangle.h"
 
 namespace troika::kernels {
 namespace {
-
-constexpr int gpu_threads = 256;
-constexpr std::int64_t max_blocks = 1 << 22;
 
 template <typename Real>
 void tangle_on_cpu(const Block& block, const TangleJob& job, const Real* input, Real* output,
@@ -44,7 +40,7 @@ Tangler::Tangler(const Device& device, Type type, std::int64_t length, bool inve
 
 void Tangler::operator()(const Queue& queue, std::int64_t slabs, const FftPlace& input,
                          const FftPlace& output) const {
-  const std::int64_t shares_per_slab = divide_up(length_ / 2 + 1, tangle_span);
+  const std::int64_t shares_per_slab = divide_up(length_ / 2 + 1, share_span);
   const TangleJob job{.input_offset = input.offset,
                       .input_stride = input.slab_stride,
                       .output_offset = output.offset,
@@ -54,10 +50,8 @@ void Tangler::operator()(const Queue& queue, std::int64_t slabs, const FftPlace&
                       .shares = slabs * shares_per_slab,
                       .low_bits = roots_.low_bits,
                       .inverse = inverse_};
-  const bool gpu = queue.device().info().kind == DeviceKind::gpu;
-  const int block = gpu ? std::min(gpu_threads, kernel_.info().max_block_threads) : 1;
-  queue.launch(kernel_, {.grid = {std::min(job.shares, max_blocks)}, .block = {block}}, job, input.buffer,
-               output.buffer, roots_.table);
+  queue.launch(kernel_, launch_for_shares(queue, kernel_, job.shares), job, input.buffer, output.buffer,
+               roots_.table);
 }
 
 }  // namespace troika::kernels

@@ -1,8 +1,7 @@
-// A block takes a share of tangle.h, or several where the grid was capped.
 #include "kernels/fft/tangle.h"
 
 #define FFT_TANGLE(NAME, REAL)                                                               \
-  extern "C" __global__ void __launch_bounds__(256)                                          \
+  extern "C" __global__ void __launch_bounds__(share_threads)                                \
       NAME(TangleJob job, const REAL* input, REAL* output, const REAL* __restrict__ roots) { \
     for (int64_t share = blockIdx.x; share < job.shares; share += gridDim.x) {               \
       tangle_share(job, share, threadIdx.x, blockDim.x, input, output, roots);               \

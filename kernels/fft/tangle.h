@@ -4,21 +4,8 @@
 // Frequencies k and n - k are made of each other, so one worker takes both, and it can work in place.
 #ifndef __OPENCL_VERSION__
 #pragma once
-#include "kernels/common/portable.h"
-#define TANGLE_MEMORY
-#define FOR_EACH_PRECISION template <typename Real>
-#else
-#define TANGLE_MEMORY __global
-#define FOR_EACH_PRECISION
-#if WIDE
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-typedef double Real;
-#else
-typedef float Real;
+#include "kernels/fft/shares.h"
 #endif
-#endif
-
-enum { tangle_span = 2048 };  // The pairs of frequencies in one share.
 
 // Offsets and strides count complex values.
 struct TangleJob {
@@ -32,13 +19,13 @@ struct TangleJob {
 
 // The part of one share that falls to `worker` out of `workers`.
 FOR_EACH_PRECISION PORTABLE_FUNCTION void tangle_share(struct TangleJob job, int64_t share, int worker,
-                                                       int workers, TANGLE_MEMORY const Real* input,
-                                                       TANGLE_MEMORY Real* output,
-                                                       TANGLE_MEMORY const Real* roots) {
+                                                       int workers, SHARE_MEMORY const Real* input,
+                                                       SHARE_MEMORY Real* output,
+                                                       SHARE_MEMORY const Real* roots) {
   const int64_t n = job.length;
   const int64_t slab = share / job.shares_per_slab;
-  const int64_t first = share % job.shares_per_slab * tangle_span;
-  const int64_t end = first + tangle_span <= n / 2 ? first + tangle_span : n / 2 + 1;
+  const int64_t first = share % job.shares_per_slab * share_span;
+  const int64_t end = first + share_span <= n / 2 ? first + share_span : n / 2 + 1;
   const int64_t low_count = (int64_t)1 << job.low_bits;
   const Real weight = job.inverse ? 1 : (Real)0.5F;
   const Real sign = job.inverse ? 1 : -1;
@@ -55,8 +42,8 @@ FOR_EACH_PRECISION PORTABLE_FUNCTION void tangle_share(struct TangleJob job, int
     k += workers;
   }
   for (; k < end; k += workers) {
-    TANGLE_MEMORY const Real* const low = roots + 2 * (k & (low_count - 1));
-    TANGLE_MEMORY const Real* const high = roots + 2 * (low_count + (k >> job.low_bits));
+    SHARE_MEMORY const Real* const low = roots + 2 * (k & (low_count - 1));
+    SHARE_MEMORY const Real* const high = roots + 2 * (low_count + (k >> job.low_bits));
     // -i w^k, or its conjugate for the inverse.
     const Real turn_re = low[0] * high[1] + low[1] * high[0];
     const Real turn_im = sign * (low[0] * high[0] - low[1] * high[1]);

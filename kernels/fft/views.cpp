@@ -83,6 +83,21 @@ bool is_in_place(const Array& input, const Array& output, int axis) {
   return is_last_long_axis(input, axis) && signal.offset == 2 * spectrum.offset && rows_match;
 }
 
+/// The memory of an array as complex values, if it is dense and aligned for them.
+std::optional<Array> as_workspace(const Array& array) {
+  const Type type = complex_type(array.type());
+  const auto bytes = static_cast<std::int64_t>(size_of(type));
+  if (!array.is_contiguous() || !starts_aligned(array, bytes)) return std::nullopt;
+  const std::int64_t parts = is_complex(array.type()) ? 1 : 2;
+  return Array{array.buffer(), type, {array.size() / parts}, {1}, array.offset() / parts};
+}
+
+/// What a step between `source` and a spectrum in scratch memory, or from that to `target`, may write over.
+std::optional<Array> idle_memory(const Step& step, bool is_last, const Array& source, const Array& target) {
+  if (is_last) return step.transform.may_work_in_input() ? as_workspace(source) : std::nullopt;
+  return may_overlap(source, target) ? std::nullopt : as_workspace(target);
+}
+
 }  // namespace
 
 void run_plan(const Queue& queue, const detail::FftPlanState& plan, const Array& input, const Array& output,
@@ -94,8 +109,8 @@ void run_plan(const Queue& queue, const detail::FftPlanState& plan, const Array&
   const bool output_suits = std::ranges::all_of(plan.needs_spectrum() ? steps.last(1) : steps,
                                                 [&](const Step& step) { return suits(output, step); });
   const Array target = output_suits ? output : queue.scratch(output.type(), output.shape());
-  const Array spectrum =
-      plan.needs_spectrum() ? queue.scratch(complex_type(output.type()), plan.spectrum_shape) : target;
+  const Type spectrum_type = complex_type(output.type());
+  const Array spectrum = plan.needs_spectrum() ? queue.scratch(spectrum_type, plan.spectrum_shape) : target;
 
   Array source = input;
   const Step& first = steps.front();
@@ -107,15 +122,30 @@ void run_plan(const Queue& queue, const detail::FftPlanState& plan, const Array&
     copy(queue, input, source);
   }
 
+  std::optional<Array> scratch;
   for (const Step& step : steps) {
     std::optional<FftPlace> gains;
     if (step.takes_response && response) {
       gains = place_of(*response, step.axis);
       if (!gains) gains = place_of(packed_copy(queue, *response), step.axis);
     }
-    const Array& result = &step == &steps.back() ? target : spectrum;
+    const bool is_last = &step == &steps.back();
+    const Array& result = is_last ? target : spectrum;
     if (&step != &first) in_place = result.buffer() == source.buffer();
-    step.transform(queue, known_place(source, step.axis), known_place(result, step.axis), in_place, gains);
+
+    const std::int64_t needed = step.transform.workspace_size(in_place);
+    const auto suffices = [&](const std::optional<Array>& memory) {
+      return memory && memory->size() >= needed;
+    };
+    std::optional<Array> workspace;
+    if (needed > 0 && plan.needs_spectrum()) workspace = idle_memory(step, is_last, source, target);
+    if (needed > 0 && !suffices(workspace)) {
+      if (!suffices(scratch))
+        scratch = queue.scratch(spectrum_type, {std::max(needed, plan.shared_workspace())});
+      workspace = scratch;
+    }
+    step.transform(queue, known_place(source, step.axis), known_place(result, step.axis), in_place,
+                   workspace ? *workspace : result, gains);
     source = result;
   }
   if (!output_suits) copy(queue, target, output);

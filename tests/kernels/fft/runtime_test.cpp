@@ -4,6 +4,7 @@
 
 #include "tests/kernels/fft/fixture.hpp"
 #include "tests/runtime/support/fixture.hpp"
+#include "tests/runtime/support/gate.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/large.hpp"
 
@@ -154,21 +155,44 @@ TEST_P(FftRuntime, PlansServeManyThreadsAndQueuesAtOnce) {
   }
 }
 
+// No other test has these lengths, so their tables are made here.
+TEST_P(FftRuntime, MakesItsTablesWithoutWaitingForTheUsersQueues) {
+  if (!overlaps_queues(device())) GTEST_SKIP() << "the device runs one queue at a time";
+  const Queue other{device()};
+  const Trial held{queue(), {}, {{40'009}}};
+  const Trial free{other, {}, {{40'009}}};
+  // A driver may wait for the whole device while it loads a program.
+  ASSERT_TRUE(Trial(queue(), {}, {{40'013}}).check());
+  Gate gate{queue()};
+  held.run(queue());
+  free.run(other);
+  EXPECT_TRUE(free.judge());
+  gate.open();
+  EXPECT_TRUE(held.judge());
+}
+
+TEST_P(FftRuntime, APlanMayDieWhileItsTablesAreMade) {
+  const Trial trial{queue(), {}, {{40'031}}};
+  queue().finish();
+  const std::size_t used = device().memory_stats().used_bytes;
+  static_cast<void>(FftPlan{device(), Type::c32, {40'031}});
+  fft(queue(), trial.input(), trial.output(), FftPlan{device(), Type::c32, {40'031}});
+  EXPECT_TRUE(trial.judge());
+  EXPECT_EQ(device().memory_stats().used_bytes, used);
+}
+
 TEST_P(FftRuntime, TakesNoMoreWorkspaceThanItsPlanSays) {
-  // The data's size is the greater of the two arrays', or their sum for a kind that `takes_both`.
-  const auto expect_within = [&](double share_of_data, const Case& test,
-                                 const std::function<bool(const Kind&)>& takes_both = {}) {
-    for (const Kind& kind : kinds({forward, inverse}, {Type::c32, Type::f32})) {
+  // The data's size is the spectrum's.
+  const auto expect_within = [&](double share_of_data, const Case& test, const std::vector<Kind>& chosen) {
+    for (const Kind& kind : chosen) {
       SCOPED_TRACE(to_string(kind) + " of " + to_string(test.shape));
       const FftPlan plan{device(), kind.type, test.shape, {kind.job == inverse, test.axes}};
       const Array input = array(plan.input_type(), plan.input_shape());
       const Array output = array(plan.output_type(), plan.output_shape());
       queue().fill(input.buffer(), 0);
-      const std::size_t data = takes_both && takes_both(kind)
-                                   ? input.size_bytes() + output.size_bytes()
-                                   : std::max(input.size_bytes(), output.size_bytes());
       const std::size_t stated = plan.workspace_bytes();
-      EXPECT_LE(stated, share_of_data * static_cast<double>(data));
+      EXPECT_LE(stated,
+                share_of_data * static_cast<double>(std::max(input.size_bytes(), output.size_bytes())));
       // The pool rounds blocks up by at most an eighth.
       EXPECT_LE(workspace_of([&] { fft(queue(), input, output, plan); }), stated + stated / 8);
       if (is_complex(kind.type)) {
@@ -176,21 +200,44 @@ TEST_P(FftRuntime, TakesNoMoreWorkspaceThanItsPlanSays) {
       }
     }
   };
-  expect_within(0, {{64, 1024}});
-  expect_within(0, {{64, 101}});
-  for (const Case& test : {Case{{1 << 18}}, {{4, 44'100}}, {{4, 59'049}}, {{120, 250}, {0, 1}}}) {
-    expect_within(1, test);
+  const std::vector<Kind> all = kinds({forward, inverse}, {Type::c32, Type::f32});
+  expect_within(0, {{64, 1024}}, all);
+  expect_within(0, {{64, 101}}, all);
+  for (const Case& test : {Case{{1 << 18}},
+                           {{4, 44'100}},
+                           {{3, 59'049}},
+                           {{32'768, 4}, {0}},
+                           {{59'049, 3}, {0}},
+                           {{120, 250}, {0, 1}},
+                           {{32'768, 6}, {0, 1}},
+                           {{2, 1 << 19}, {0, 1}},
+                           {{2, 32'768, 4}, {0, 1, 2}}}) {
+    expect_within(1, test, all);
   }
-  // One long real signal whose points cannot be paired goes through a whole complex copy.
-  const auto is_real = [](const Kind& kind) { return !is_complex(kind.type); };
-  expect_within(1, {{59'049}}, is_real);
-  expect_within(1, {{32'768, 4}, {0}}, is_real);
-  // A real inverse over several axes keeps a spectrum of its own besides.
-  expect_within(1, {{32'768, 6}, {0, 1}},
-                [&](const Kind& kind) { return is_real(kind) && kind.job == inverse; });
-  // The convolution has a round length, which may be a little more than twice the signal's.
-  for (const Case& test : {Case{{65'537}}, {{3, 20'011}}, {{2 * 20'011}}, {{10'007, 3}, {0}}}) {
-    expect_within(4.5, test);
+  for (const Case& test : {Case{{65'537}},
+                           {{65'539}},
+                           {{3, 20'011}},
+                           {{2 * 20'011}},
+                           {{20'011, 3}, {0}},
+                           {{20'011, 4}, {0, 1}},
+                           {{2, 20'011}, {0, 1}}}) {
+    expect_within(4, test, all);
+  }
+  // The exceptions: real points that cannot be paired, and have nowhere else to rest.
+  expect_within(2, {{177'147}}, kinds({forward, inverse}, {Type::f32}));
+  expect_within(1.25, {{32'768, 16}, {1, 0}}, kinds({inverse}, {Type::f32}));
+}
+
+TEST_P(FftRuntime, FiltersWithinTheSameWorkspace) {
+  for (const Case& test :
+       {Case{{4, 59'049}}, {{32'768, 3}, {0}}, {{32'768, 6}, {0, 1}}, {{2, 1 << 19}, {0, 1}}}) {
+    const Array input = array(Type::f32, test.shape);
+    const Array output = array(Type::f32, test.shape);
+    const Array response = array(Type::c32, reference::spectrum_shape(Type::f32, test.shape, test.axes));
+    for (const Array& zeros : {input, response}) queue().fill(zeros.buffer(), 0);
+    const auto call = [&] { spectral_filter(queue(), input, response, output, {test.axes}); };
+    call();
+    EXPECT_LE(workspace_of(call), response.size_bytes() * 9 / 8) << to_string(test.shape);
   }
 }
 

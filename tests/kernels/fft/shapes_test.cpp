@@ -109,6 +109,15 @@ TEST_P(FftLengths, LongAlongAnOuterAxis) {
                        3);
 }
 
+// These go through in groups of lanes, of which the last is smaller, or work in the output or the spectrum.
+TEST_P(FftLengths, LongAndRealWithLittleWorkspace) {
+  expect_right(kinds({forward, inverse, filter}, {Type::f32}), {{{16'384, 5}, {0}},
+                                                                {{16'384, 4}, {0, 1}},
+                                                                {{2, 40'000}, {0, 1}},
+                                                                {{2 * 8209, 2}, {0}},
+                                                                {{8209, 4}, {0, 1}}});
+}
+
 TEST_P(FftLengths, AsLargeAsAMillion) { expect_right({{Type::c32}}, {{{1 << 20}}}); }
 
 TEST_P(FftLengths, LargeEnoughForThreePasses) {
