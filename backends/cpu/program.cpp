@@ -59,12 +59,12 @@ std::unique_ptr<Program> CpuDevice::build(const ProgramSource& source) {
 
 void run_grid(const KernelCall& call, SharedMemory& shared_memory) {
   const Dim3& grid = call.launch.grid;
+  const tbb::blocked_range<std::int64_t> blocks{0, grid.x * grid.y * grid.z};
   try {
+    if (blocks.size() == 1) return run_blocks(call, blocks, shared_memory);
     // A context of its own, so that cancelling a host's task that happens to be waiting cannot skip blocks.
     tbb::task_group_context context{tbb::task_group_context::isolated};
-    tbb::parallel_for(
-        tbb::blocked_range<std::int64_t>{0, grid.x * grid.y * grid.z},
-        [&](const auto& range) { run_blocks(call, range, shared_memory); }, context);
+    tbb::parallel_for(blocks, [&](const auto& range) { run_blocks(call, range, shared_memory); }, context);
   } catch (const std::exception& error) {
     fail(ErrorCode::kernel_failed, "kernel '{}' threw: {}", call.kernel->info.name, error.what());
   } catch (...) {

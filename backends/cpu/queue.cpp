@@ -5,7 +5,6 @@
 #include <system_error>
 #include <thread>
 
-#include "backends/cpu/program.hpp"
 #include "backends/cpu/worker.hpp"
 #include "core/fail.hpp"
 #include "core/stored_command.hpp"
@@ -66,7 +65,7 @@ class CpuEvent final : public Event {
 class CpuQueue final : public Queue {
  public:
   explicit CpuQueue(CpuDevice& device)
-      : device_{&device}, worker_{std::make_shared<Worker>(device)}, thread_{&Worker::serve, worker_} {}
+      : worker_{std::make_shared<Worker>(device)}, thread_{&Worker::serve, worker_} {}
   CpuQueue(const CpuQueue&) = delete;
   CpuQueue& operator=(const CpuQueue&) = delete;
   ~CpuQueue() override {
@@ -86,11 +85,7 @@ class CpuQueue final : public Queue {
     });
   }
 
-  void run(const KernelCall& call) override {
-    worker_->push([this, stored = std::make_shared<detail::StoredCommand>(call)] {
-      run_grid(std::get<KernelCall>(stored->get()), device_->shared_memory());
-    });
-  }
+  void run(const KernelCall& call) override { worker_->push(detail::StoredCommand{call}); }
 
   std::shared_ptr<Event> record(bool /*timed*/) override { return CpuEvent::record(worker_); }
 
@@ -110,7 +105,6 @@ class CpuQueue final : public Queue {
   void throw_failure() override { worker_->report(worker_->failure()); }
 
  private:
-  CpuDevice* device_;
   std::shared_ptr<Worker> worker_;
   std::thread thread_;
 };

@@ -4,6 +4,8 @@
 #include <chrono>
 #include <thread>
 
+#include "backends/cpu/program.hpp"
+
 namespace troika::backend::cpu {
 namespace {
 
@@ -14,9 +16,25 @@ constexpr auto linger = 50us;
 /// How long a waiter lets another thread try to enter the arena. Two at once could take a TBB worker's slot.
 constexpr auto patience = 1ms;
 
+const KernelCall* call_of(const Worker::Task& task) {
+  const auto* stored = std::get_if<detail::StoredCommand>(&task);
+  return stored != nullptr ? &std::get<KernelCall>(stored->get()) : nullptr;
+}
+
+/// Another core wrote a call's arguments, and a short kernel would wait for them line by line. Always
+/// inlined, since GCC drops a call that does nothing but prefetch.
+[[gnu::always_inline]] inline void fetch_arguments(const KernelCall& call) {
+  constexpr std::size_t cache_line = 64;
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    const auto* const argument = static_cast<const std::byte*>(call.arguments[index]);
+    for (std::size_t at = 0; at < call.argument_bytes[index]; at += cache_line)
+      __builtin_prefetch(argument + at);
+  }
+}
+
 }  // namespace
 
-std::uint64_t Worker::push(std::function<void()> task) {
+std::uint64_t Worker::push(Task task) {
   std::unique_lock lock{mutex_};
   tasks_.push_back(std::move(task));
   const std::uint64_t number = ++pushed_;
@@ -87,16 +105,11 @@ void Worker::run_tasks(std::uint64_t last) {
   if (running_) return;
   running_ = true;
   while (!tasks_.empty() && !has_run(last)) {
-    std::function<void()> task = std::move(tasks_.front());
+    Task task = std::move(tasks_.front());
     tasks_.pop_front();
+    if (const KernelCall* next = tasks_.empty() ? nullptr : call_of(tasks_.front())) fetch_arguments(*next);
     lock.unlock();
-    std::exception_ptr thrown;
-    try {
-      task();
-    } catch (...) {
-      thrown = std::current_exception();
-    }
-    task = nullptr;
+    const std::exception_ptr thrown = run(std::move(task));
     lock.lock();
     if (!failure_) failure_ = thrown;
     if (++completed_ >= first_awaited_) {
@@ -105,6 +118,17 @@ void Worker::run_tasks(std::uint64_t last) {
     }
   }
   running_ = false;
+}
+
+std::exception_ptr Worker::run(Task task) try {
+  if (const KernelCall* call = call_of(task)) {
+    run_grid(*call, device_->shared_memory());
+  } else {
+    std::get<std::function<void()>>(task)();
+  }
+  return nullptr;
+} catch (...) {
+  return std::current_exception();
 }
 
 }  // namespace troika::backend::cpu

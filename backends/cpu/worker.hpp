@@ -7,8 +7,10 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <variant>
 
 #include "backends/cpu/device.hpp"
+#include "core/stored_command.hpp"
 
 namespace troika::backend::cpu {
 
@@ -19,10 +21,13 @@ namespace troika::backend::cpu {
 /// host's, it is the only way that they get run.
 class Worker {
  public:
-  explicit Worker(const CpuDevice& device) : device_{&device} {}
+  /// A KernelCall stands for itself, since a function around it would cost two more allocations a launch.
+  using Task = std::variant<std::function<void()>, detail::StoredCommand>;
+
+  explicit Worker(CpuDevice& device) : device_{&device} {}
 
   /// Returns the task's number, counted from 1.
-  std::uint64_t push(std::function<void()> task);
+  std::uint64_t push(Task task);
   [[nodiscard]] std::uint64_t pushed() const { return pushed_; }
   [[nodiscard]] bool has_run(std::uint64_t task) const { return completed_ >= task; }
   void wait_for(std::uint64_t task);
@@ -42,12 +47,14 @@ class Worker {
   /// Enters the arena and runs tasks up to number `last`, unless someone else gets there first.
   void enter_and_run(std::unique_lock<std::mutex>& lock, std::uint64_t last);
   void run_tasks(std::uint64_t last);
+  /// Returns what it throws.
+  std::exception_ptr run(Task task);
 
-  const CpuDevice* device_;
+  CpuDevice* device_;
   std::mutex mutex_;
   std::condition_variable work_;
   std::condition_variable progress_;
-  std::deque<std::function<void()>> tasks_;
+  std::deque<Task> tasks_;
   std::atomic<std::uint64_t> pushed_ = 0;
   std::atomic<std::uint64_t> completed_ = 0;
   std::uint64_t first_awaited_ = UINT64_MAX;

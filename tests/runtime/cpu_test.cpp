@@ -134,6 +134,21 @@ TEST_P(CpuHost, CancelsItsOwnTasksButNotOurBlocks) {
   EXPECT_EQ(queue().download<int>(x), Ints(1000, 1));
 }
 
+TEST_P(CpuHost, CancelsNoLoopThatALoneBlockNests) {
+  std::atomic<int> rounds = 0;
+  const Kernel kernel =
+      kernel_of(device(), [&](const Block&) { tbb::parallel_for(0, 64, [&](int) { ++rounds; }); });
+  tbb::task_group group;
+  group.run_and_wait([&] {
+    group.cancel();
+    for (int launch = 0; launch < 100; ++launch) {
+      queue().launch(kernel, {});
+      queue().finish();
+    }
+  });
+  EXPECT_EQ(rounds, 6400);
+}
+
 TEST_P(CpuHost, KernelsNestLoopsAndKeepTheirSharedMemory) {
   std::atomic<int> intact = 0;
   const Kernel kernel = kernel_of(device(), [&](const Block& block) {
