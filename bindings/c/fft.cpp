@@ -1,6 +1,7 @@
 #include "troika/fft.hpp"
 
 #include "bindings/c/handles.hpp"
+#include "bindings/c/model.hpp"
 
 using namespace troika;
 using namespace troika::c;
@@ -84,5 +85,22 @@ troika_status troika_spectral_filter(const troika_queue* queue, const troika_arr
   return guard([&] {
     spectral_filter(get(queue, "queue"), get(input, "input"), get(response, "response"),
                     get(output, "output"), {.axes = axes_of(read_struct(options, {}, "options"))});
+  });
+}
+
+troika_status troika_fft_work(troika_type type, int rank, const int64_t* shape,
+                              const troika_fft_options* options, troika_work* work) {
+  return guard([&] {
+    describe(fft_work(element_type(type), Shape{per_axis(shape, rank, "shape")}, read_options(options)),
+             work);
+  });
+}
+
+troika_status troika_spectral_filter_work(troika_type type, int rank, const int64_t* shape,
+                                          const troika_spectral_filter_options* options, troika_work* work) {
+  return guard([&] {
+    describe(spectral_filter_work(element_type(type), Shape{per_axis(shape, rank, "shape")},
+                                  {.axes = axes_of(read_struct(options, {}, "options"))}),
+             work);
   });
 }

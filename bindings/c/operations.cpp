@@ -1,4 +1,5 @@
 #include "bindings/c/handles.hpp"
+#include "bindings/c/model.hpp"
 #include "troika/convolve.hpp"
 #include "troika/copy.hpp"
 #include "troika/matmul.hpp"
@@ -230,5 +231,36 @@ troika_status troika_convolve(const troika_queue* queue, const troika_array* ima
               .border_value = given.border_value,
               .correlate = given.correlate != 0,
               .method = enumerator(given.method, ConvolveMethod::fft, "method")});
+  });
+}
+
+troika_status troika_matmul_work(troika_type type, int a_rank, const int64_t* a_shape, int b_rank,
+                                 const int64_t* b_shape, troika_precision precision, troika_work* work) {
+  return guard([&] {
+    describe(matmul_work(element_type(type), Shape{per_axis(a_shape, a_rank, "a_shape")},
+                         Shape{per_axis(b_shape, b_rank, "b_shape")}, precision_of(precision, "precision")),
+             work);
+  });
+}
+
+troika_status troika_reduce_work(troika_reduce_op op, troika_type type, int rank, const int64_t* shape,
+                                 int axis, troika_work* work) {
+  return guard([&] {
+    describe(reduce_work(op_of(op), element_type(type), Shape{per_axis(shape, rank, "shape")}, axis_of(axis)),
+             work);
+  });
+}
+
+troika_status troika_dot_work(troika_type type, int rank, const int64_t* shape, int axis, troika_work* work) {
+  return guard([&] {
+    describe(dot_work(element_type(type), Shape{per_axis(shape, rank, "shape")}, axis_of(axis)), work);
+  });
+}
+
+troika_status troika_convolve_work(troika_type type, int rank, const int64_t* shape,
+                                   const troika_filter* filter, troika_work* work) {
+  return guard([&] {
+    describe(convolve_work(element_type(type), Shape{per_axis(shape, rank, "shape")}, get(filter, "filter")),
+             work);
   });
 }

@@ -1,4 +1,5 @@
 #include "bindings/c/handles.hpp"
+#include "bindings/c/model.hpp"
 
 using namespace troika;
 using namespace troika::c;
@@ -8,6 +9,13 @@ namespace {
 troika_probe_options default_options() { return {0, nullptr, 0, ProbeOptions{}.seconds}; }
 
 }  // namespace
+
+std::vector<DeviceProfile> c::profiles_at(const troika_profile* const* profiles, std::size_t count) {
+  std::vector<DeviceProfile> all;
+  for (const troika_profile* profile : items(profiles, count, "profiles"))
+    all.push_back(get(profile, "profiles[i]"));
+  return all;
+}
 
 troika_status troika_probe_options_init(troika_probe_options* options, size_t struct_size) {
   return guard([&] { write_struct(options, struct_size, default_options(), "options"); });
@@ -61,12 +69,7 @@ troika_status troika_profile_get_stored(const troika_device* device, troika_prof
 }
 
 troika_status troika_profile_save(const char* path, const troika_profile* const* profiles, size_t count) {
-  return guard([&] {
-    std::vector<DeviceProfile> all;
-    for (const troika_profile* profile : items(profiles, count, "profiles"))
-      all.push_back(get(profile, "profiles[i]"));
-    save_profiles(need(path, "path"), all);
-  });
+  return guard([&] { save_profiles(need(path, "path"), profiles_at(profiles, count)); });
 }
 
 troika_status troika_profile_load(const char* path, size_t index, troika_profile** profile) {

@@ -1,6 +1,7 @@
 #include "troika/program.hpp"
 
 #include "bindings/c/handles.hpp"
+#include "bindings/c/model.hpp"
 
 using namespace troika;
 using namespace troika::c;
@@ -22,6 +23,11 @@ constexpr troika_launch default_launch{0, {1, 1, 1}, {1, 1, 1}, 0, {1, 1, 1}};
 constexpr std::size_t max_parameters = 128;
 
 Dim3 from_c(const troika_dim3& size) { return {size.x, size.y, size.z}; }
+
+Launch read_launch(const troika_launch* launch) {
+  const troika_launch given = read_struct(launch, default_launch, "launch");
+  return {from_c(given.grid), from_c(given.block), given.shared_bytes, from_c(given.cluster)};
+}
 
 [[noreturn]] void refuse_kind(troika_argument_kind kind, const char* list, std::size_t index) {
   refuse("`{}[{}].kind` is {}, which is no TROIKA_ARGUMENT_ constant", list, index, kind);
@@ -167,13 +173,17 @@ troika_status troika_launch_init(troika_launch* launch, size_t struct_size) {
   return guard([&] { write_struct(launch, struct_size, default_launch, "launch"); });
 }
 
+troika_status troika_kernel_occupancy(const troika_kernel* kernel, const troika_launch* launch,
+                                      troika_occupancy* result) {
+  return guard([&] { describe(occupancy(get(kernel, "kernel"), read_launch(launch)), result); });
+}
+
 troika_status troika_queue_launch(const troika_queue* queue, const troika_kernel* kernel,
                                   const troika_launch* launch, size_t argument_count,
                                   const troika_argument* arguments) {
   return guard([&] {
-    const troika_launch given = read_struct(launch, default_launch, "launch");
-    const Launch spread{from_c(given.grid), from_c(given.block), given.shared_bytes, from_c(given.cluster)};
     get(queue, "queue")
-        .launch_with(get(kernel, "kernel"), spread, list_from_c(arguments, argument_count, "arguments"));
+        .launch_with(get(kernel, "kernel"), read_launch(launch),
+                     list_from_c(arguments, argument_count, "arguments"));
   });
 }

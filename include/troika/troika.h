@@ -783,6 +783,177 @@ TROIKA_API troika_status troika_convolve(const troika_queue* queue, const troika
                                          const troika_filter* filter, const troika_array* output,
                                          const troika_convolve_options* options);
 
+// ---- Occupancy, as in troika/occupancy.hpp
+
+/// As troika::Architecture: a GPU by its specification. Fill one in for a chip that the library does not
+/// know.
+typedef struct troika_architecture {
+  size_t struct_size;
+  char name[16];  ///< Such as "sm_90".
+  char card[64];  ///< The product that has this many multiprocessors and this clock.
+  int multiprocessors;
+  int clock_mhz;
+  int processors;  ///< This and the rest are for one multiprocessor.
+  int f64_processors;
+  int operations_per_clock;
+  int warp_width;
+  int max_warps;
+  int max_blocks;
+  int max_block_threads;
+  int registers;
+  int max_thread_registers;
+  int register_unit;
+  int warp_unit;
+  int registers_by_block;
+  size_t shared_bytes;
+  size_t max_block_shared_bytes;
+  size_t reserved_shared_bytes;
+  size_t shared_unit;
+} troika_architecture;
+TROIKA_API troika_status troika_architecture_init(troika_architecture* architecture, size_t struct_size);
+
+TROIKA_API troika_status troika_architecture_names(troika_string_list** names);
+/// By compute capability, such as "sm_90", or by chip or family, such as "g80" or "hopper".
+TROIKA_API troika_status troika_architecture_named(const char* name, troika_architecture* architecture);
+/// TROIKA_ERROR_UNSUPPORTED for all but an NVIDIA GPU of a known generation.
+TROIKA_API troika_status troika_architecture_of(const troika_device* device,
+                                                troika_architecture* architecture);
+/// These two are for the whole chip. `type` is F32 or F64.
+TROIKA_API troika_status troika_architecture_get_resident_threads(const troika_architecture* architecture,
+                                                                  int64_t* threads);
+TROIKA_API troika_status troika_architecture_get_peak_flops(const troika_architecture* architecture,
+                                                            troika_type type, double* flops);
+
+typedef int troika_resource;
+enum {
+  TROIKA_RESOURCE_WARPS = 0,
+  TROIKA_RESOURCE_BLOCKS = 1,
+  TROIKA_RESOURCE_REGISTERS = 2,
+  TROIKA_RESOURCE_SHARED_MEMORY = 3
+};
+
+/// What one multiprocessor holds at once.
+typedef struct troika_occupancy {
+  size_t struct_size;
+  double fraction;  ///< Of the most warps that it can hold.
+  int blocks;       ///< 0 if even one block is too large to launch.
+  int warps;
+  int threads;
+  troika_resource limit;
+  int blocks_by_warps;  ///< These three are what each resource alone allows, or -1 if a block does not use
+                        ///< it.
+  int blocks_by_registers;
+  int blocks_by_shared_memory;
+} troika_occupancy;
+
+/// For blocks of `threads` threads with `registers` each, where 0 limits nothing.
+TROIKA_API troika_status troika_block_occupancy(const troika_architecture* architecture, int threads,
+                                                int registers, size_t shared_bytes, troika_occupancy* result);
+/// TROIKA_ERROR_UNSUPPORTED where the architecture or the kernel's registers are unknown.
+TROIKA_API troika_status troika_kernel_occupancy(const troika_kernel* kernel, const troika_launch* launch,
+                                                 troika_occupancy* result);
+
+// ---- Predictions, as in troika/work.hpp and troika/predict.hpp
+
+/// As troika::Work: what one call of a kernel costs on any device.
+typedef struct troika_work {
+  size_t struct_size;
+  double flops;
+  double bytes;  ///< Read from global memory and written to it.
+  double input_bytes;
+  double output_bytes;
+  double threads;  ///< How many could work at once. 0 means more than any device has.
+  double coupled_bytes;
+  size_t block_shared_bytes;
+  troika_type type;   ///< Of the arithmetic. TROIKA_TYPE_F32 by default.
+  int block_threads;  ///< 0 if the kernel suits its blocks to the device.
+  int launches;       ///< 1 by default.
+  char kernel[124];   ///< Its name among a profile's timings.
+} troika_work;
+TROIKA_API troika_status troika_work_init(troika_work* work, size_t struct_size);
+
+/// The work of the built-in operations, for dense arrays of these types and shapes. `axis` may be
+/// TROIKA_ALL_AXES. A transform's `type` and `shape` are the signal's.
+TROIKA_API troika_status troika_matmul_work(troika_type type, int a_rank, const int64_t* a_shape, int b_rank,
+                                            const int64_t* b_shape, troika_precision precision,
+                                            troika_work* work);
+TROIKA_API troika_status troika_reduce_work(troika_reduce_op op, troika_type type, int rank,
+                                            const int64_t* shape, int axis, troika_work* work);
+TROIKA_API troika_status troika_dot_work(troika_type type, int rank, const int64_t* shape, int axis,
+                                         troika_work* work);
+TROIKA_API troika_status troika_fft_work(troika_type type, int rank, const int64_t* shape,
+                                         const troika_fft_options* options, troika_work* work);
+TROIKA_API troika_status troika_spectral_filter_work(troika_type type, int rank, const int64_t* shape,
+                                                     const troika_spectral_filter_options* options,
+                                                     troika_work* work);
+TROIKA_API troika_status troika_convolve_work(troika_type type, int rank, const int64_t* shape,
+                                              const troika_filter* filter, troika_work* work);
+
+/// As troika::DeviceModel.
+typedef struct troika_device_model {
+  size_t struct_size;
+  int multiprocessors;
+  int processors;       ///< q_max.
+  int warp_width;       ///< q_warp.
+  int is_measured;      ///< Whether `speed` and `access_cost` are, rather than estimated.
+  size_t shared_bytes;  ///< M_s.
+  double speed;         ///< S.
+  double access_cost;   ///< K.
+  double f64_cost;
+  double launch_seconds;
+  double wait_seconds;
+  double transfer_seconds;
+  double upload_rate;
+  double download_rate;
+  double startup_seconds;
+} troika_device_model;
+
+/// The stored profile of a device, or else one that has its description alone.
+TROIKA_API troika_status troika_profile_of(const troika_device* device, troika_profile** profile);
+TROIKA_API troika_status troika_profile_get_model(const troika_profile* profile, troika_device_model* model);
+
+typedef struct troika_predict_options {
+  size_t struct_size;
+  int transfers;  ///< The inputs start on the host, and the output ends there. 1 by default.
+  int startup;    ///< The device is not open yet. 1 by default.
+  int64_t calls;  ///< How often the work is done between the transfers. 1 by default.
+} troika_predict_options;
+TROIKA_API troika_status troika_predict_options_init(troika_predict_options* options, size_t struct_size);
+
+typedef int troika_bottleneck;
+enum {
+  TROIKA_BOTTLENECK_ARITHMETIC = 0,
+  TROIKA_BOTTLENECK_MEMORY = 1,
+  TROIKA_BOTTLENECK_LAUNCHES = 2,
+  TROIKA_BOTTLENECK_TRANSFERS = 3,
+  TROIKA_BOTTLENECK_STARTUP = 4
+};
+
+/// As troika::Prediction. Times are for all the calls.
+typedef struct troika_prediction {
+  size_t struct_size;
+  double seconds;  ///< The sum of the next three. Infinite if there is an obstacle.
+  double startup_seconds;
+  double transfer_seconds;
+  double kernel_seconds;
+  double arithmetic_seconds;  ///< These three make kernel_seconds, before the profile's timings correct it.
+  double memory_seconds;
+  double launch_seconds;
+  troika_bottleneck bottleneck;
+  int is_calibrated;   ///< Whether the profile has timings of this kernel.
+  char obstacle[256];  ///< Why the device cannot do the work, if it cannot.
+} troika_prediction;
+
+/// The profile may be another machine's.
+TROIKA_API troika_status troika_predict(const troika_profile* profile, const troika_work* work,
+                                        const troika_predict_options* options, troika_prediction* prediction);
+/// These two take the least predicted time, and give TROIKA_ERROR_UNSUPPORTED if nothing can do the work.
+TROIKA_API troika_status troika_choose_profile(const troika_profile* const* profiles, size_t count,
+                                               const troika_work* work, const troika_predict_options* options,
+                                               size_t* index);
+TROIKA_API troika_status troika_choose_device(const troika_work* work, const troika_predict_options* options,
+                                              troika_device** device);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,1 +1,2 @@
-target_sources(troika-tests PRIVATE conventions_test.cpp operations_test.cpp profile_test.cpp program_test.cpp runtime_test.cpp)
+target_sources(troika-tests PRIVATE
+  conventions_test.cpp model_test.cpp operations_test.cpp profile_test.cpp program_test.cpp runtime_test.cpp)
