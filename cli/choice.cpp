@@ -8,16 +8,28 @@
 #include "troika/predict.hpp"
 
 namespace troika::cli {
+namespace {
+
+bool is_profile_file_readable() {
+  try {
+    static_cast<void>(stored_profile({}));
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace
 
 Device open_for(const ComputeArguments& arguments, const Work& work) {
   if (arguments.backend != "auto") return open_device(arguments.backend);
   try {
-    static_cast<void>(stored_profile({}));
+    return choose_device(work);
   } catch (const Error& error) {
+    if (is_profile_file_readable()) throw;
     note(fmt::format("going on with a GPU if there is one, and no prediction: {}", error.what()));
     return open_device("auto");
   }
-  return choose_device(work);
 }
 
 std::vector<DeviceInfo> chosen_devices(const std::vector<std::string>& specs) {

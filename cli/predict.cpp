@@ -96,10 +96,11 @@ std::string predictions_text(const std::vector<DeviceProfile>& profiles,
     predictions.reserve(profiles.size());
     for (const DeviceProfile& profile : profiles)
       predictions.push_back(predict(profile, subject.work, options));
-    const Prediction& fastest = *std::ranges::min_element(predictions, {}, &Prediction::seconds);
+    const bool any_can =
+        std::ranges::any_of(predictions, [](const Prediction& p) { return p.obstacle.empty(); });
+    const std::size_t fastest = any_can ? choose_profile(profiles, subject.work, options) : profiles.size();
     for (std::size_t i = 0; i < profiles.size(); ++i) {
-      const Prediction& p = predictions[i];
-      rows.push_back(prediction_row(profiles[i], p, &p == &fastest && p.obstacle.empty()));
+      rows.push_back(prediction_row(profiles[i], predictions[i], i == fastest));
     }
   }
   return compare::aligned(rows, 3) +

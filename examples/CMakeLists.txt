@@ -15,21 +15,21 @@ add_example(matmul matmul.cpp)
 add_example(pipeline pipeline.cpp)
 add_example(c plain.c)
 
-# The device code stays in files of its own, and becomes string literals in a generated header.
-file(READ nbody/step.cu step_cu)
-file(READ nbody/step.cl step_cl)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS nbody/step.cu nbody/step.cl)
-configure_file(nbody/step_source.hpp.in step_source.hpp @ONLY)
-add_example(nbody nbody/main.cpp)
-target_include_directories(troika-example-nbody PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# The device code stays in files of its own, NAME/STEM.cu and NAME/STEM.cl, and becomes string literals in the
+# generated STEM_source.hpp.
+function(add_example_with_kernel name stem)
+  file(READ ${name}/${stem}.cu cuda)
+  file(READ ${name}/${stem}.cl opencl)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}/${stem}.cu ${name}/${stem}.cl)
+  configure_file(source.hpp.in ${stem}_source.hpp @ONLY)
+  add_example(${name} ${name}/main.cpp)
+  target_include_directories(troika-example-${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+add_example_with_kernel(nbody step)
 
 if(TARGET troika::compare)
-  file(READ compare/horner.cu horner_cu)
-  file(READ compare/horner.cl horner_cl)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compare/horner.cu compare/horner.cl)
-  configure_file(compare/horner_source.hpp.in horner_source.hpp @ONLY)
-  add_example(compare compare/main.cpp)
-  target_include_directories(troika-example-compare PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  add_example_with_kernel(compare horner)
   target_link_libraries(troika-example-compare PRIVATE troika::compare)
 endif()
 

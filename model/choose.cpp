@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/fail.hpp"
+#include "model/stored_profiles.hpp"
 #include "troika/predict.hpp"
 
 namespace troika {
@@ -13,13 +14,15 @@ namespace {
 /// No GPU's driver loads, opens a device and builds a first kernel in less.
 constexpr double least_driver_startup = 0.05;
 
-}  // namespace
-
-DeviceProfile profile_of(const DeviceInfo& device) {
-  DeviceProfile profile = stored_profile(device).value_or(DeviceProfile{});
+DeviceProfile profile_in(const model::StoredProfiles& stored, const DeviceInfo& device) {
+  DeviceProfile profile = stored.find(device).value_or(DeviceProfile{});
   profile.device = device;  // Cards of one kind share a profile, and ids can change.
   return profile;
 }
+
+}  // namespace
+
+DeviceProfile profile_of(const DeviceInfo& device) { return profile_in({}, device); }
 
 std::size_t choose_profile(std::span<const DeviceProfile> profiles, const Work& work,
                            const PredictOptions& options) {
@@ -38,11 +41,13 @@ std::size_t choose_profile(std::span<const DeviceProfile> profiles, const Work& 
 }
 
 Device choose_device(const Work& work, const PredictOptions& options) {
+  const model::StoredProfiles stored;
   Device cpu = open_device("cpu");
-  if (options.startup && predict(profile_of(cpu.info()), work, options).seconds < least_driver_startup)
+  if (options.startup &&
+      predict(profile_in(stored, cpu.info()), work, options).seconds < least_driver_startup)
     return cpu;
   std::vector<DeviceProfile> profiles;
-  for (const DeviceInfo& device : list_devices().devices) profiles.push_back(profile_of(device));
+  for (const DeviceInfo& device : list_devices().devices) profiles.push_back(profile_in(stored, device));
   return open_device(profiles[choose_profile(profiles, work, options)].device.id);
 }
 

@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "core/settings_file.hpp"
 #include "model/profile_format.hpp"
+#include "model/stored_profiles.hpp"
 
 namespace troika {
 namespace {
@@ -71,13 +72,21 @@ void store_profile(const DeviceProfile& profile) {
   });
 }
 
-std::optional<DeviceProfile> stored_profile(const DeviceInfo& device) {
+model::StoredProfiles::StoredProfiles() {
   const SettingsFile file = user_file();
   const std::string text = file.read().value_or("");
-  for (DeviceProfile& profile : naming(file, [&] { return model::parse_profiles(text); })) {
-    if (model::are_alike(profile.device, device)) return std::move(profile);
+  profiles_ = naming(file, [&] { return parse_profiles(text); });
+}
+
+std::optional<DeviceProfile> model::StoredProfiles::find(const DeviceInfo& device) const {
+  for (const DeviceProfile& profile : profiles_) {
+    if (are_alike(profile.device, device)) return profile;
   }
   return {};
+}
+
+std::optional<DeviceProfile> stored_profile(const DeviceInfo& device) {
+  return model::StoredProfiles{}.find(device);
 }
 
 }  // namespace troika

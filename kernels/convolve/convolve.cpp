@@ -31,7 +31,7 @@ void run(const Queue& queue, const ConvolveProblem& problem) {
   (tiling->fused ? convolve_fused : convolve_in_chunks)(queue, problem, *tiling);
 }
 
-void check_types(const Checks& check, const DeviceInfo& device, Type image, Type output) {
+void check_types(const Checks& check, Type image, Type output) {
   const bool integer = image == Type::u8 || image == Type::u16;
   if (!integer && image != Type::f32 && image != Type::f64) {
     check.refuse(
@@ -44,10 +44,7 @@ void check_types(const Checks& check, const DeviceInfo& device, Type image, Type
                              name_of(output), name_of(image), integer ? " or f32" : ""),
                  ErrorCode::unsupported);
   }
-  if (image == Type::f64 && !device.has_f64) {
-    check.refuse(fmt::format("f64 needs f64 arithmetic, which {} ({}) does not have", device.id, device.name),
-                 ErrorCode::unsupported);
-  }
+  check.has_arithmetic(image);
 }
 
 /// As (batch, rows, columns, channels). An axis of one gets the stride that it would have if packed.
@@ -83,7 +80,7 @@ void convolve(const Queue& queue, const Array& image, const Filter& filter, cons
   const kernels::Checks check{"convolve", queue};
   check.on_device("image", image);
   check.on_device("output", output);
-  kernels::check_types(check, queue.device().info(), image.type(), output.type());
+  kernels::check_types(check, image.type(), output.type());
   if (image.rank() < 2 || image.rank() > 4) {
     check.refuse(
         fmt::format("image has shape {}, but needs (rows, columns), (rows, columns, channels) or "

@@ -14,9 +14,7 @@ enum {
 
 // A block's work memory holds the ring, then a separable filter's unfiltered lines, then the held sums.
 struct ConvolveBands {
-  struct SampleLayout image, output;
-  int64_t height, width, channels;
-  int64_t rows, columns, above, left;  // The filter, as in Taps.
+  struct ConvolveFrame frame;
   int64_t bands, bands_down, bands_across;
   int32_t band_height, band_width;
   int32_t piece_rows, piece_columns;  // As much of the filter as the work memory serves at once.

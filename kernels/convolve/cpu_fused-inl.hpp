@@ -90,12 +90,9 @@ class FusedTile {
         kept_{static_cast<int>(tile_.width * job_.tile_channels)},
         filled_{tile_.width == job_.step_across
                     ? layout_.samples
-                    : static_cast<int>(kept_ + (job_.columns - 1) * job_.tile_channels)} {
-    band_.image = job_.image;
-    band_.output = job_.output;
-    band_.height = job_.height;
-    band_.width = job_.width;
-    band_.channels = job_.tile_channels;
+                    : static_cast<int>(kept_ + (job_.frame.columns - 1) * job_.tile_channels)} {
+    band_.frame = job_.frame;
+    band_.frame.channels = job_.tile_channels;
     band_.band_width = layout_.row_pitch;
     band_.border = job_.border;
   }
@@ -125,7 +122,7 @@ class FusedTile {
   [[nodiscard]] std::int64_t top(int half) const { return tile_.top + half * job_.step_down / 2; }
   /// Of a half's outputs. It is not positive for a half below the image.
   [[nodiscard]] std::int64_t height(int half) const {
-    return std::min(job_.step_down / 2, job_.height - top(half));
+    return std::min(job_.step_down / 2, job_.frame.height - top(half));
   }
 
   /// Whether a row of the tile is adjacent sums in memory.
@@ -135,17 +132,17 @@ class FusedTile {
 
   /// Whether row `y` of a half is under the filter of some output.
   [[nodiscard]] bool is_in_reach(int half, std::int64_t y) const {
-    return height(half) > 0 && y < height(half) + job_.rows - 1;
+    return height(half) > 0 && y < height(half) + job_.frame.rows - 1;
   }
 
   /// Asks for `count` pixels of a plane's row `y` from column `x` on, as far as they are in the image.
   void fetch_row(const SampleLayout& layout, const unsigned char* plane, std::int64_t y, std::int64_t x,
                  std::int64_t count) const {
     // Pixels that lie far apart would bring in mostly what is between them.
-    if (y < 0 || y >= job_.height || layout.pixel_stride > std::int64_t{4} * job_.tile_channels) return;
+    if (y < 0 || y >= job_.frame.height || layout.pixel_stride > std::int64_t{4} * job_.tile_channels) return;
     const auto place = [&](std::int64_t column) {
       return plane + (y * layout.row_stride +
-                      std::clamp<std::int64_t>(column, 0, job_.width - 1) * layout.pixel_stride) *
+                      std::clamp<std::int64_t>(column, 0, job_.frame.width - 1) * layout.pixel_stride) *
                          layout.element_bytes;
     };
     const unsigned char* const last = place(x + count - 1);
@@ -158,14 +155,15 @@ class FusedTile {
   void pack_row(int half, std::int64_t y, Sum* row) const {
     const int count = is_in_reach(half, y) ? filled_ : 0;
     if (count > 0) {
-      pack_line(&band_, p_.image + tile_.image, p_.border_value, top(half) + y - job_.above,
-                (tile_.start - job_.left) * job_.tile_channels, count, row);
+      pack_line(&band_, p_.image + tile_.image, p_.border_value, top(half) + y - job_.frame.above,
+                (tile_.start - job_.frame.left) * job_.tile_channels, count, row);
     }
     std::fill(row + count, row + layout_.samples, 0);
   }
 
   [[nodiscard]] unsigned char* output_row(int half, std::int64_t y) const {
-    return p_.output + tile_.output + (top(half) + y) * job_.output.row_stride * job_.output.element_bytes;
+    return p_.output + tile_.output +
+           (top(half) + y) * job_.frame.output.row_stride * job_.frame.output.element_bytes;
   }
 
   void write_row(int half, std::int64_t y, const Sum* sums) const {
@@ -180,18 +178,18 @@ class FusedTile {
     Sum* const row = at<Sum>(layout_.row);
     Sum* const peaks = at<Sum>(layout_.peaks);
     std::fill_n(peaks, samples, 0);
-    const std::int64_t first = (tile_.start - job_.left) * job_.tile_channels;
-    const bool in_place = is_plain(job_.image) && !marks_nans && first >= 0 && filled_ == samples &&
-                          first + samples <= job_.width * job_.tile_channels;
+    const std::int64_t first = (tile_.start - job_.frame.left) * job_.tile_channels;
+    const bool in_place = is_plain(job_.frame.image) && !marks_nans && first >= 0 && filled_ == samples &&
+                          first + samples <= job_.frame.width * job_.tile_channels;
     for (int half = 0; half < 2; ++half) {
       for (int y = 0; y < job_.tile_rows; ++y) {
-        const std::int64_t source = top(half) + y - job_.above;
-        fetch_row(job_.image, p_.image + tile_.image, source + rows_ahead, tile_.start - job_.left,
-                  job_.tile_columns);
+        const std::int64_t source = top(half) + y - job_.frame.above;
+        fetch_row(job_.frame.image, p_.image + tile_.image, source + rows_ahead,
+                  tile_.start - job_.frame.left, job_.tile_columns);
         const Sum* pixels = row;
-        if (in_place && source >= 0 && source < job_.height && is_in_reach(half, y)) {
-          pixels =
-              reinterpret_cast<const Sum*>(p_.image + tile_.image) + source * job_.image.row_stride + first;
+        if (in_place && source >= 0 && source < job_.frame.height && is_in_reach(half, y)) {
+          pixels = reinterpret_cast<const Sum*>(p_.image + tile_.image) +
+                   source * job_.frame.image.row_stride + first;
         } else {
           pack_row(half, y, row);
           if (marks_nans) take_out_nans(row, samples, marks(half, y));
@@ -209,8 +207,8 @@ class FusedTile {
       }
     }
     if (!marks_nans) return;
-    spread_marks(marks(0, 0), 2 * job_.tile_rows * samples, job_.tile_channels, job_.columns);
-    spread_marks(marks(0, 0), 2 * job_.tile_rows * samples, samples, job_.rows);
+    spread_marks(marks(0, 0), 2 * job_.tile_rows * samples, job_.tile_channels, job_.frame.columns);
+    spread_marks(marks(0, 0), 2 * job_.tile_rows * samples, samples, job_.frame.rows);
   }
 
   static void take_out_nans(Sum* HWY_RESTRICT row, int count, unsigned char* HWY_RESTRICT marks) {
@@ -234,8 +232,9 @@ class FusedTile {
       for (int x = channel; x < filled_; x += job_.tile_channels)
         peak = std::max(peak, rank_of(at<Sum>(layout_.peaks)[x]));
       if (!is_in_range(&job_, peak)) return false;
-      const unsigned char* const plane = p_.image + tile_.image + channel * job_.image.element_bytes;
-      for (std::int64_t y = 0; peak > job_.most_unchecked && y < tile_.height; y += cell_side(job_.rows)) {
+      const unsigned char* const plane = p_.image + tile_.image + channel * job_.frame.image.element_bytes;
+      for (std::int64_t y = 0; peak > job_.most_unchecked && y < tile_.height;
+           y += cell_side(job_.frame.rows)) {
         if (!has_even_cells(&job_, plane, tile_, y, peak, Sum{1})) return false;
       }
     }
@@ -290,7 +289,7 @@ class FusedTile {
     const int kept = kept_;
     const std::int64_t pitch = layout_.strip_pitch;
     Sum* const row = at<Sum>(layout_.row);
-    const bool in_place = is_plain(job_.output) && !has_nan && kept % line_width == 0;
+    const bool in_place = is_plain(job_.frame.output) && !has_nan && kept % line_width == 0;
     for (int half = 0; half < 2; ++half) {
       for (int y = 0; y < height(half); ++y) {
         Sum* const sums =
@@ -298,7 +297,7 @@ class FusedTile {
         const bool stream =
             in_place && job_.stream != 0 && reinterpret_cast<std::uintptr_t>(sums) % cache_line_bytes == 0;
         if (!stream)
-          fetch_row(job_.output, p_.output + tile_.output, top(half) + y + rows_ahead, tile_.start,
+          fetch_row(job_.frame.output, p_.output + tile_.output, top(half) + y + rows_ahead, tile_.start,
                     tile_.width);
         const Line* line = strip(0) + y;
         for (int x = 0; x < kept; x += line_width, line += pitch) {
@@ -317,8 +316,8 @@ class FusedTile {
   /// In place, since an output needs no pixel above it or to its left.
   HWY_NOINLINE void filter_directly() const {
     const auto row = [&](std::int64_t y) { return at<Sum>(0) + y * layout_.row_pitch; };
-    const auto rows = static_cast<int>(job_.rows);
-    const auto columns = static_cast<int>(job_.columns);
+    const auto rows = static_cast<int>(job_.frame.rows);
+    const auto columns = static_cast<int>(job_.frame.columns);
     for (int half = 0; half < 2 && height(half) > 0; ++half) {
       const auto apply = [&](const Sum* taps, int down, int across) {
         const ConvolveStep step{{0, layout_.row_pitch, INT32_MAX}, {}, down, across, kept_, 0, false};

@@ -191,7 +191,7 @@ HWY_NOINLINE void filter_lines(const ConvolveBands* p, const Sum* raw, const Sum
                                int width, bool resume, Sum* lines) {
   const RingCursor rows{0, p->raw_pitch, step_rows * p->raw_pitch};
   const std::int64_t pitch = p->pitch;
-  const std::int64_t channels = p->channels;
+  const std::int64_t channels = p->frame.channels;
   for (int x = 0; x < width; x += patch_vectors * lanes<Sum>) {
     Patch<Sum> sums;
     start_patch(resume, lines + x, pitch, sums);
@@ -235,12 +235,13 @@ HWY_NOINLINE void filter_patches(const ConvolveBands* p, ConvolveStep step, cons
                                  Sum* held, Sum* output) {
   for (int x = 0; x < step.width; x += patch_vectors * lanes<Sum>) {
     fetch_share(&step.ahead, step_rows);
-    const Target<Sum> target = x < step.direct ? Target<Sum>{output + x, p->output.row_stride, p->stream != 0}
-                                               : Target<Sum>{held + x, p->band_width, false};
+    const Target<Sum> target = x < step.direct
+                                   ? Target<Sum>{output + x, p->frame.output.row_stride, p->stream != 0}
+                                   : Target<Sum>{held + x, p->band_width, false};
     Patch<Sum> sums;
     start_patch(step.resume, held + x, p->band_width, sums);
-    filter_patch(lines + x, step.oldest, p->channels, taps, step.rows, one_column ? 1 : step.columns, sums,
-                 target);
+    filter_patch(lines + x, step.oldest, p->frame.channels, taps, step.rows, one_column ? 1 : step.columns,
+                 sums, target);
   }
 }
 

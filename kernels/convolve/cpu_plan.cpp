@@ -96,11 +96,25 @@ Cut cut_up(const ConvolveProblem& problem, const DeviceInfo& device, int step_ro
   return cut;
 }
 
-}  // namespace
-
 SampleLayout layout_of(const Array& image) {
   return {image.offset(), image.strides()[0], image.strides()[1], image.strides()[2],
           static_cast<std::int64_t>(size_of(image.type()))};
+}
+
+}  // namespace
+
+ConvolveFrame frame_of(const ConvolveProblem& problem) {
+  const Taps& taps = *problem.taps;
+  const Shape& shape = problem.image.shape();
+  return {.image = layout_of(problem.image),
+          .output = layout_of(problem.output),
+          .height = shape[1],
+          .width = shape[2],
+          .channels = shape[3],
+          .rows = taps.rows,
+          .columns = taps.columns,
+          .above = taps.above,
+          .left = taps.left};
 }
 
 void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const Kernel& kernel,
@@ -110,15 +124,7 @@ void convolve_in_bands(const Queue& queue, const ConvolveProblem& problem, const
   const Cut cut = cut_up(problem, queue.device().info(), step_rows);
   const std::int64_t down = divide_up(shape[1], cut.height);
   const std::int64_t across = divide_up(shape[2] * shape[3], cut.width);
-  const ConvolveBands bands{.image = layout_of(problem.image),
-                            .output = layout_of(problem.output),
-                            .height = shape[1],
-                            .width = shape[2],
-                            .channels = shape[3],
-                            .rows = taps.rows,
-                            .columns = taps.columns,
-                            .above = taps.above,
-                            .left = taps.left,
+  const ConvolveBands bands{.frame = frame_of(problem),
                             .bands = shape[0] * down * across,
                             .bands_down = down,
                             .bands_across = across,

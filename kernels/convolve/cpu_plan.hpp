@@ -9,8 +9,7 @@ namespace troika::kernels {
 /// A smaller output is left in the caches.
 inline constexpr std::size_t min_streamed_bytes = 8 << 20;
 
-/// Of a problem's image or output.
-[[nodiscard]] SampleLayout layout_of(const Array& image);
+[[nodiscard]] ConvolveFrame frame_of(const ConvolveProblem& problem);
 
 /// Launches `kernel(image, output, taps, ConvolveBands, border_value)` with a block for each band of the
 /// output, and shared memory for its work. The kernel computes `step_rows` rows at a time, at most four.

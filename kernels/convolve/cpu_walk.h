@@ -17,7 +17,7 @@ struct Inside {
 };
 
 PORTABLE_FUNCTION struct Inside inside_row(const struct ConvolveBands* p, int64_t first, int count) {
-  const int64_t rest = p->width * p->channels - first;
+  const int64_t rest = p->frame.width * p->frame.channels - first;
   const struct Inside inside = {first >= 0 ? 0 : at_most(-first, count),
                                 rest <= 0 ? 0 : at_most(rest, count)};
   return inside;
@@ -31,9 +31,9 @@ PORTABLE_FUNCTION int64_t element_of(int64_t place, int64_t channels, int64_t pi
 // Converts `count` samples of an image's row, from place `first` on.
 SUM_FUNCTION void read_samples(const struct ConvolveBands* p, ARRAY_MEMORY const unsigned char* row,
                                int64_t first, int count, WORK_MEMORY Sum* line) {
-  const int64_t bytes = p->image.element_bytes;
-  const int64_t channels = p->channels;
-  const int64_t stride = p->image.pixel_stride;
+  const int64_t bytes = p->frame.image.element_bytes;
+  const int64_t channels = p->frame.channels;
+  const int64_t stride = p->frame.image.pixel_stride;
   if (stride == channels && count >= shortest_run) {
     read_run(bytes, row + first * bytes, count, line);
     return;
@@ -49,9 +49,9 @@ SUM_FUNCTION void read_samples(const struct ConvolveBands* p, ARRAY_MEMORY const
 // Converts `count` sums into an output row, from place `first` on.
 SUM_FUNCTION void write_samples(const struct ConvolveBands* p, WORK_MEMORY const Sum* sums, int64_t first,
                                 int count, ARRAY_MEMORY unsigned char* row) {
-  const int64_t bytes = p->output.element_bytes;
-  const int64_t channels = p->channels;
-  const int64_t stride = p->output.pixel_stride;
+  const int64_t bytes = p->frame.output.element_bytes;
+  const int64_t channels = p->frame.channels;
+  const int64_t stride = p->frame.output.pixel_stride;
   if (stride == channels && count >= shortest_run) {
     write_run(bytes, sums, count, row + first * bytes);
     return;
@@ -68,14 +68,15 @@ SUM_FUNCTION void write_samples(const struct ConvolveBands* p, WORK_MEMORY const
 SUM_FUNCTION void fill_margin(const struct ConvolveBands* p, ARRAY_MEMORY const unsigned char* row,
                               Sum border_value, int64_t first, int begin, int end, WORK_MEMORY Sum* line) {
   if (begin >= end) return;
-  int64_t pixel = (first + begin) / p->channels;
-  if (pixel * p->channels > first + begin) --pixel;
+  int64_t pixel = (first + begin) / p->frame.channels;
+  if (pixel * p->frame.channels > first + begin) --pixel;
   for (int i = begin; i < end; ++pixel) {
-    const int64_t source = border_index(pixel, p->width, p->border);
-    for (int64_t channel = first + i - pixel * p->channels; channel < p->channels && i < end;
+    const int64_t source = border_index(pixel, p->frame.width, p->border);
+    for (int64_t channel = first + i - pixel * p->frame.channels; channel < p->frame.channels && i < end;
          ++channel, ++i) {
       line[i] = source < 0 ? border_value
-                           : SAMPLE_AT(p->image.element_bytes, row, source * p->image.pixel_stride + channel);
+                           : SAMPLE_AT(p->frame.image.element_bytes, row,
+                                       source * p->frame.image.pixel_stride + channel);
     }
   }
 }
@@ -83,12 +84,13 @@ SUM_FUNCTION void fill_margin(const struct ConvolveBands* p, ARRAY_MEMORY const 
 // Fills `line` with `count` samples of row `y` from place `first` on. Any of them may be outside the image.
 SUM_FUNCTION void pack_line(const struct ConvolveBands* p, ARRAY_MEMORY const unsigned char* image,
                             Sum border_value, int64_t y, int64_t first, int count, WORK_MEMORY Sum* line) {
-  const int64_t source = border_index(y, p->height, p->border);
+  const int64_t source = border_index(y, p->frame.height, p->border);
   if (source < 0) {
     for (int i = 0; i < count; ++i) line[i] = border_value;
     return;
   }
-  ARRAY_MEMORY const unsigned char* const row = image + source * p->image.row_stride * p->image.element_bytes;
+  ARRAY_MEMORY const unsigned char* const row =
+      image + source * p->frame.image.row_stride * p->frame.image.element_bytes;
   const struct Inside inside = inside_row(p, first, count);
   if (inside.begin < inside.end) {
     read_samples(p, row, first + inside.begin, inside.end - inside.begin, line + inside.begin);
@@ -101,13 +103,13 @@ SUM_FUNCTION void pack_line(const struct ConvolveBands* p, ARRAY_MEMORY const un
 PORTABLE_FUNCTION struct Lookahead plan_lookahead(const struct ConvolveBands* p,
                                                   ARRAY_MEMORY const unsigned char* image, int64_t first,
                                                   int count, int patches) {
-  const int64_t bytes = p->image.element_bytes;
-  struct Lookahead ahead = {image, p->image.row_stride * bytes, 0, 0, 0};
+  const int64_t bytes = p->frame.image.element_bytes;
+  struct Lookahead ahead = {image, p->frame.image.row_stride * bytes, 0, 0, 0};
   const struct Inside inside = inside_row(p, first, count);
   // Pixels that lie far apart would bring in mostly what is between them.
-  if (inside.begin >= inside.end || p->image.pixel_stride > 4 * p->channels) return ahead;
-  const int64_t begin = element_of(first + inside.begin, p->channels, p->image.pixel_stride);
-  const int64_t last = element_of(first + inside.end - 1, p->channels, p->image.pixel_stride);
+  if (inside.begin >= inside.end || p->frame.image.pixel_stride > 4 * p->frame.channels) return ahead;
+  const int64_t begin = element_of(first + inside.begin, p->frame.channels, p->frame.image.pixel_stride);
+  const int64_t last = element_of(first + inside.end - 1, p->frame.channels, p->frame.image.pixel_stride);
   ahead.first += begin * bytes;
   ahead.bytes = at_most((last - begin) * bytes + cache_line_bytes, 1 << 16);
   ahead.share = (ahead.bytes + patches - 1) / patches;
@@ -127,28 +129,30 @@ struct Band {
 SUM_FUNCTION void walk_piece(const struct ConvolveBands* p, struct Band band, bool separable, int64_t j,
                              int64_t i, ARRAY_MEMORY const Sum* taps, Sum border_value, int patch_width,
                              WORK_MEMORY Sum* work) {
-  const int rows = at_most(p->rows - j, p->piece_rows);
-  const int columns = at_most(p->columns - i, p->piece_columns);
-  const int64_t end_column = separable ? p->columns : i + columns;
+  const int rows = at_most(p->frame.rows - j, p->piece_rows);
+  const int columns = at_most(p->frame.columns - i, p->piece_columns);
+  const int64_t end_column = separable ? p->frame.columns : i + columns;
   const bool resume = j > 0 || i > 0;
-  const bool finish = j + rows == p->rows && end_column == p->columns;
-  const bool plain_output = p->output.element_bytes > 2 && p->output.pixel_stride == p->channels;
+  const bool finish = j + rows == p->frame.rows && end_column == p->frame.columns;
+  const bool plain_output =
+      p->frame.output.element_bytes > 2 && p->frame.output.pixel_stride == p->frame.channels;
   const int direct = finish && plain_output ? band.width - band.width % patch_width : 0;
-  const int64_t output_row_bytes = p->output.row_stride * p->output.element_bytes;
-  const struct Lookahead ahead =
-      plan_lookahead(p, band.image, band.start + (i - p->left) * p->channels,
-                     (int)(band.width + (columns - 1) * p->channels), (band.width - 1) / patch_width + 1);
+  const int64_t output_row_bytes = p->frame.output.row_stride * p->frame.output.element_bytes;
+  const struct Lookahead ahead = plan_lookahead(
+      p, band.image, band.start + (i - p->frame.left) * p->frame.channels,
+      (int)(band.width + (columns - 1) * p->frame.channels), (band.width - 1) / patch_width + 1);
 
   // The steps above the band only fill the ring.
   int newest = 0;
   for (int64_t y = band.top - (rows + step_rows - 2) / step_rows * step_rows; y < band.bottom;
        y += step_rows) {
-    const int64_t source = y + j + rows - 1 - p->above;
+    const int64_t source = y + j + rows - 1 - p->frame.above;
     for (int64_t column = i; column < end_column; column += columns) {
       const int length = at_most(end_column - column, columns);
       for (int row = 0; row < step_rows; ++row) {
-        pack_line(p, band.image, border_value, source + row, band.start + (column - p->left) * p->channels,
-                  (int)(band.width + (length - 1) * p->channels),
+        pack_line(p, band.image, border_value, source + row,
+                  band.start + (column - p->frame.left) * p->frame.channels,
+                  (int)(band.width + (length - 1) * p->frame.channels),
                   separable ? work + p->ring_size + row * p->raw_pitch : work + newest + row * p->pitch);
       }
       if (separable) {
@@ -167,7 +171,7 @@ SUM_FUNCTION void walk_piece(const struct ConvolveBands* p, struct Band band, bo
                                 band.width,
                                 height == step_rows ? direct : 0,
                                 resume};
-    if (y + step_rows < band.bottom && source + step_rows >= 0 && source + 2 * step_rows <= p->height) {
+    if (y + step_rows < band.bottom && source + step_rows >= 0 && source + 2 * step_rows <= p->frame.height) {
       step.ahead.first += (source + step_rows) * ahead.row_bytes;
     } else {
       step.ahead.bytes = 0;
@@ -175,8 +179,8 @@ SUM_FUNCTION void walk_piece(const struct ConvolveBands* p, struct Band band, bo
     WORK_MEMORY Sum* const held =
         work + p->held_offset + (resume || !finish ? y - band.top : 0) * p->band_width;
     ARRAY_MEMORY unsigned char* const output = band.output + y * output_row_bytes;
-    filter_step(p, step, work, separable ? taps + p->columns + j : taps + j * p->columns + i, held,
-                step.direct > 0 ? (ARRAY_MEMORY Sum*)output + band.start : 0);
+    filter_step(p, step, work, separable ? taps + p->frame.columns + j : taps + j * p->frame.columns + i,
+                held, step.direct > 0 ? (ARRAY_MEMORY Sum*)output + band.start : 0);
     for (int row = 0; finish && step.direct < band.width && row < height; ++row) {
       write_samples(p, held + row * p->band_width + step.direct, band.start + step.direct,
                     band.width - step.direct, output + row * output_row_bytes);
@@ -192,18 +196,18 @@ SUM_FUNCTION void filter_band(const struct ConvolveBands* p, int64_t index, bool
   const int64_t top = index / p->bands_across % p->bands_down * p->band_height;
   const int64_t start = index % p->bands_across * p->band_width;
   const struct Band band = {
-      image + (p->image.offset + item * p->image.batch_stride) * p->image.element_bytes,
-      output + (p->output.offset + item * p->output.batch_stride) * p->output.element_bytes,
+      image + (p->frame.image.offset + item * p->frame.image.batch_stride) * p->frame.image.element_bytes,
+      output + (p->frame.output.offset + item * p->frame.output.batch_stride) * p->frame.output.element_bytes,
       top,
-      top + at_most(p->height - top, p->band_height),
+      top + at_most(p->frame.height - top, p->band_height),
       start,
-      at_most(p->width * p->channels - start, p->band_width)};
+      at_most(p->frame.width * p->frame.channels - start, p->band_width)};
   // A cut patch reads past what is packed, where leftover subnormals would slow it.
   const int unset = band.width % patch_width != 0 ? p->held_offset : 0;
   for (int i = 0; i < unset; ++i) work[i] = 0;
 
-  for (int64_t j = 0; j < p->rows; j += p->piece_rows) {
-    for (int64_t i = 0; i < (separable ? 1 : p->columns); i += p->piece_columns) {
+  for (int64_t j = 0; j < p->frame.rows; j += p->piece_rows) {
+    for (int64_t i = 0; i < (separable ? 1 : p->frame.columns); i += p->piece_columns) {
       walk_piece(p, band, separable, j, i, taps, border_value, patch_width, work);
     }
   }

@@ -112,7 +112,7 @@ INLINE void write_row(const Bands* p, Patch sums, int row, Target target) {
     hold_row(sums, row, target.held, p->band_width);
     return;
   }
-  __global Sum* const place = target.output + row * p->output.row_stride;
+  __global Sum* const place = target.output + row * p->frame.output.row_stride;
 #pragma unroll
   for (int v = 0; v < patch_vectors; ++v) {
     if (p->stream) {
@@ -177,7 +177,7 @@ INLINE void filter_lines(const Bands* p, __local const Sum* raw, __global const 
   for (int x = 0; x < width; x += patch_width) {
     Patch sums;
     start_patch(resume, lines + x, p->pitch, sums);
-    add_filter_row(raw + x, rows, p->channels, taps, columns, sums);
+    add_filter_row(raw + x, rows, p->frame.channels, taps, columns, sums);
 #pragma unroll
     for (int row = 0; row < step_rows; ++row) hold_row(sums, row, lines + x, p->pitch);
   }
@@ -187,7 +187,7 @@ INLINE void filter_patch(const Bands* p, __local const Sum* lines, Cursor ring, 
                          int rows, long columns, Patch sums, Target target) {
   if (rows < step_rows - 1) {  // Too short a filter for the overlap below.
     for (int j = 0; j < rows; ++j, take(&ring)) {
-      add_filter_row(lines, ring, p->channels, taps + j * columns, columns, sums);
+      add_filter_row(lines, ring, p->frame.channels, taps + j * columns, columns, sums);
     }
 #pragma unroll
     for (int row = 0; row < step_rows; ++row) write_row(p, sums, row, target);
@@ -197,17 +197,17 @@ INLINE void filter_patch(const Bands* p, __local const Sum* lines, Cursor ring, 
   // The first and last lines reach only some of the rows: weights of zero would spread a NaN to the others.
 #pragma unroll
   for (int j = 0; j < step_rows - 1; ++j, taps += columns) {
-    add_line(0, j, lines + take(&ring), p->channels, taps, columns, sums);
+    add_line(0, j, lines + take(&ring), p->frame.channels, taps, columns, sums);
   }
 #pragma unroll 1
   for (int j = step_rows - 1; j < rows; ++j, taps += columns) {
-    add_line(0, step_rows - 1, lines + take(&ring), p->channels, taps, columns, sums);
+    add_line(0, step_rows - 1, lines + take(&ring), p->frame.channels, taps, columns, sums);
   }
   // Each row is stored once it is done, since a burst of stores would fill the core's queue and stall it.
   write_row(p, sums, 0, target);
 #pragma unroll
   for (int row = 1; row < step_rows; ++row) {
-    add_line(row, step_rows - 1, lines + take(&ring), p->channels, taps - columns, columns, sums);
+    add_line(row, step_rows - 1, lines + take(&ring), p->frame.channels, taps - columns, columns, sums);
     write_row(p, sums, row, target);
   }
 }

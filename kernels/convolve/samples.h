@@ -25,6 +25,13 @@ struct SampleLayout {
   int64_t element_bytes;  // 1 is u8, 2 is u16, and more is the type of the sums.
 };
 
+// The arrays and sizes of a convolution, whichever way it is cut up.
+struct ConvolveFrame {
+  struct SampleLayout image, output;
+  int64_t height, width, channels;
+  int64_t rows, columns, above, left;  // The filter, as in Taps.
+};
+
 // As a Sum. `row` points to bytes.
 #define SAMPLE_AT(bytes, row, element)                                        \
   ((bytes) == 1   ? (Sum)(row)[element]                                       \

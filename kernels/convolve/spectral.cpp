@@ -91,15 +91,7 @@ void launch_step(const Queue& queue, const ConvolveProblem& problem, const Spect
 SpectralJob spectral_job(const ConvolveProblem& problem, const Tiling& tiling) {
   const Taps& taps = *problem.taps;
   const Shape& shape = problem.image.shape();
-  SpectralJob job{.image = layout_of(problem.image),
-                  .output = layout_of(problem.output),
-                  .height = shape[1],
-                  .width = shape[2],
-                  .channels = shape[3],
-                  .rows = taps.rows,
-                  .columns = taps.columns,
-                  .above = taps.above,
-                  .left = taps.left,
+  SpectralJob job{.frame = frame_of(problem),
                   .tile_rows = tiling.rows,
                   .tile_columns = tiling.columns,
                   .step_down = tiling.step_down(taps),

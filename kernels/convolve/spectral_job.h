@@ -16,11 +16,9 @@
 enum { most_uneven_bits = 10 };
 
 struct SpectralJob {
-  struct SampleLayout image, output;
-  int64_t height, width, channels;
-  int64_t rows, columns, above, left;  // The filter, as in Taps.
-  int64_t tile_rows, tile_columns;     // The sides of the transform.
-  int64_t step_down, step_across;      // The outputs of a tile.
+  struct ConvolveFrame frame;
+  int64_t tile_rows, tile_columns;  // The sides of the transform.
+  int64_t step_down, step_across;   // The outputs of a tile.
   int64_t tiles_down, tiles_across;
   int64_t first_tile, tiles;  // Of this launch.
   int32_t tile_channels;      // All, or one.
@@ -53,19 +51,21 @@ PORTABLE_FUNCTION int64_t lesser(int64_t a, int64_t b) { return a < b ? a : b; }
 
 // Channels vary fastest, since they share cache lines.
 PORTABLE_FUNCTION struct SpectralTile tile_at(const struct SpectralJob* job, int64_t index) {
-  const int64_t groups = job->channels / job->tile_channels;
+  const int64_t groups = job->frame.channels / job->tile_channels;
   const int64_t channel = index % groups;
   const int64_t start = index / groups % job->tiles_across * job->step_across;
   const int64_t strip = index / groups / job->tiles_across;
   const int64_t top = strip % job->tiles_down * job->step_down;
   const int64_t item = strip / job->tiles_down;
   const struct SpectralTile tile = {
-      (job->image.offset + item * job->image.batch_stride + channel) * job->image.element_bytes,
-      (job->output.offset + item * job->output.batch_stride + channel) * job->output.element_bytes,
+      (job->frame.image.offset + item * job->frame.image.batch_stride + channel) *
+          job->frame.image.element_bytes,
+      (job->frame.output.offset + item * job->frame.output.batch_stride + channel) *
+          job->frame.output.element_bytes,
       top,
       start,
-      lesser(job->step_down, job->height - top),
-      lesser(job->step_across, job->width - start)};
+      lesser(job->step_down, job->frame.height - top),
+      lesser(job->step_across, job->frame.width - start)};
   return tile;
 }
 
@@ -82,16 +82,16 @@ PORTABLE_FUNCTION int64_t cell_side(int64_t filter_side) { return (filter_side +
 SUM_FUNCTION bool has_even_cells(const struct SpectralJob* job, ARRAY_MEMORY const unsigned char* plane,
                                  struct SpectralTile tile, int64_t y, int32_t peak, Sum one) {
   const int32_t least = peak - most_uneven_bits * (rank_of(one + one) - rank_of(one));
-  const int64_t rows = lesser(cell_side(job->rows), job->height);
-  const int64_t columns = lesser(cell_side(job->columns), job->width);
-  const int64_t top = lesser(tile.top + y, job->height - rows);
+  const int64_t rows = lesser(cell_side(job->frame.rows), job->frame.height);
+  const int64_t columns = lesser(cell_side(job->frame.columns), job->frame.width);
+  const int64_t top = lesser(tile.top + y, job->frame.height - rows);
   for (int64_t x = 0; x < tile.width; x += columns) {
-    const int64_t start = lesser(tile.start + x, job->width - columns);
+    const int64_t start = lesser(tile.start + x, job->frame.width - columns);
     bool found = false;
     for (int64_t j = top; j < top + rows && !found; ++j) {
       for (int64_t i = start; i < start + columns && !found; ++i) {
-        const int64_t element = j * job->image.row_stride + i * job->image.pixel_stride;
-        found = rank_of(SAMPLE_AT(job->image.element_bytes, plane, element)) >= least;
+        const int64_t element = j * job->frame.image.row_stride + i * job->frame.image.pixel_stride;
+        found = rank_of(SAMPLE_AT(job->frame.image.element_bytes, plane, element)) >= least;
       }
     }
     if (!found) return false;

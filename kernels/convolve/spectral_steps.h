@@ -75,21 +75,25 @@ struct TileRow {
 // What the border puts in column `x` of a row, which is null if it is all the constant.
 SUM_FUNCTION Sum bordered(const struct SpectralJob* job, ARRAY_MEMORY const unsigned char* pixels, int64_t x,
                           Sum border_value) {
-  const int64_t source = pixels ? border_index(x, job->width, job->border) : -1;
-  return source < 0 ? border_value
-                    : SAMPLE_AT(job->image.element_bytes, pixels, source * job->image.pixel_stride);
+  const int64_t source = pixels ? border_index(x, job->frame.width, job->border) : -1;
+  return source < 0
+             ? border_value
+             : SAMPLE_AT(job->frame.image.element_bytes, pixels, source * job->frame.image.pixel_stride);
 }
 
 PORTABLE_FUNCTION ARRAY_MEMORY const unsigned char* image_row(const struct SpectralJob* job,
                                                               ARRAY_MEMORY const unsigned char* image,
                                                               struct TileRow row) {
-  const int64_t source = border_index(row.tile.top + row.y - job->above, job->height, job->border);
-  return source < 0 ? 0 : image + row.tile.image + source * job->image.row_stride * job->image.element_bytes;
+  const int64_t source =
+      border_index(row.tile.top + row.y - job->frame.above, job->frame.height, job->border);
+  return source < 0
+             ? 0
+             : image + row.tile.image + source * job->frame.image.row_stride * job->frame.image.element_bytes;
 }
 
 // How many pixels of this row of the tile are under the filter of some output.
 PORTABLE_FUNCTION int64_t pixels_in_reach(const struct SpectralJob* job, struct TileRow row) {
-  return row.y < row.tile.height + job->rows - 1 ? row.tile.width + job->columns - 1 : 0;
+  return row.y < row.tile.height + job->frame.rows - 1 ? row.tile.width + job->frame.columns - 1 : 0;
 }
 
 PORTABLE_FUNCTION bool is_redone(const struct SpectralJob* job, struct TileRow row) {
@@ -101,10 +105,10 @@ SUM_FUNCTION void gather_row(const struct SpectralJob* job, struct TileRow row,
                              ARRAY_MEMORY Sum* line) {
   ARRAY_MEMORY const unsigned char* const pixels = image_row(job, image, row);
   const int64_t count = pixels_in_reach(job, row);
-  const int64_t first = row.tile.start - job->left;
-  const int64_t inside = pixels ? lesser(count, job->width - first) : 0;
-  const int64_t bytes = job->image.element_bytes;
-  const int64_t stride = job->image.pixel_stride;
+  const int64_t first = row.tile.start - job->frame.left;
+  const int64_t inside = pixels ? lesser(count, job->frame.width - first) : 0;
+  const int64_t bytes = job->frame.image.element_bytes;
+  const int64_t stride = job->frame.image.pixel_stride;
   int64_t x = row.lane;
   ROLLED for (; x < lesser(count, -first); x += row_workers) line[x] =
       bordered(job, pixels, first + x, border_value);
@@ -131,17 +135,17 @@ SUM_FUNCTION void inspect_row(const struct SpectralJob* job, struct TileRow row,
                               ARRAY_MEMORY unsigned char* marks) {
   if (row.lane != 0) return;
   const int32_t peak = row.found->peak;
-  if (peak > job->most_unchecked && row.y < row.tile.height && row.y % cell_side(job->rows) == 0 &&
+  if (peak > job->most_unchecked && row.y < row.tile.height && row.y % cell_side(job->frame.rows) == 0 &&
       !has_even_cells(job, image + row.tile.image, row.tile, row.y, peak, (Sum)1)) {
     raise_to(&row.found->is_uneven, 1);
   }
   if (!row.found->has_nan) return;
   ARRAY_MEMORY const unsigned char* const pixels = image_row(job, image, row);
-  int64_t distance = job->columns;
+  int64_t distance = job->frame.columns;
   ROLLED for (int64_t x = pixels_in_reach(job, row) - 1; x >= 0; --x) {
-    const Sum pixel = bordered(job, pixels, row.tile.start - job->left + x, border_value);
+    const Sum pixel = bordered(job, pixels, row.tile.start - job->frame.left + x, border_value);
     distance = pixel != pixel ? 0 : distance + 1;
-    marks[x] = distance < job->columns;
+    marks[x] = distance < job->frame.columns;
   }
 }
 
@@ -149,7 +153,7 @@ SUM_FUNCTION void inspect_row(const struct SpectralJob* job, struct TileRow row,
 SUM_FUNCTION void redo_row(const struct SpectralJob* job, struct TileRow row, ARRAY_MEMORY const Sum* taps,
                            int64_t rows, int64_t columns, ARRAY_MEMORY const Sum* source,
                            ARRAY_MEMORY Sum* target) {
-  if (!is_redone(job, row) || row.y >= row.tile.height + job->rows - rows) return;
+  if (!is_redone(job, row) || row.y >= row.tile.height + job->frame.rows - rows) return;
   for (int64_t x = (int64_t)row.lane * run_length; x < row.tile.width;
        x += (int64_t)row_workers * run_length) {
     Sum sums[run_length] = {0};
@@ -166,18 +170,18 @@ SUM_FUNCTION void redo_row(const struct SpectralJob* job, struct TileRow row, AR
 SUM_FUNCTION void scatter_row(const struct SpectralJob* job, struct TileRow row, ARRAY_MEMORY const Sum* sums,
                               ARRAY_MEMORY const unsigned char* marks, ARRAY_MEMORY unsigned char* output) {
   if (row.y >= row.tile.height) return;
-  const int64_t bytes = job->output.element_bytes;
-  const int64_t stride = job->output.pixel_stride;
+  const int64_t bytes = job->frame.output.element_bytes;
+  const int64_t stride = job->frame.output.pixel_stride;
   ARRAY_MEMORY unsigned char* const line =
       output + row.tile.output +
-      ((row.tile.top + row.y) * job->output.row_stride + row.tile.start * stride) * bytes;
+      ((row.tile.top + row.y) * job->frame.output.row_stride + row.tile.start * stride) * bytes;
   for (int64_t x = row.lane; x < row.tile.width; x += row_workers)
     write_sample(bytes, sums[x], line, x * stride);
   if (!row.found->has_nan) return;
   for (int64_t x = (int64_t)row.lane * run_length; x < row.tile.width;
        x += (int64_t)row_workers * run_length) {
     unsigned char reached[run_length] = {0};
-    for (int64_t j = 0; j < job->rows; ++j) {
+    for (int64_t j = 0; j < job->frame.rows; ++j) {
       OVER_RUN for (int k = 0; k < run_length; ++k) reached[k] |= marks[j * job->tile_columns + x + k];
     }
     for (int k = 0; k < lesser(run_length, row.tile.width - x); ++k) {
@@ -206,9 +210,10 @@ SUM_FUNCTION void run_step(const struct SpectralJob* job, int step, int rows_eac
       } else if (step == step_inspect) {
         inspect_row(job, row, image, border_value, marks + at);
       } else if (step == step_redo) {
-        redo_row(job, row, taps, job->separable ? 1 : job->rows, job->columns, pixels + at, sums + at);
+        redo_row(job, row, taps, job->separable ? 1 : job->frame.rows, job->frame.columns, pixels + at,
+                 sums + at);
       } else if (step == step_redo_again) {
-        redo_row(job, row, taps + job->columns, job->rows, 1, sums + at, pixels + at);
+        redo_row(job, row, taps + job->frame.columns, job->frame.rows, 1, sums + at, pixels + at);
       } else {
         scatter_row(job, row, (job->separable && is_redone(job, row) ? pixels : sums) + at, marks + at,
                     output);

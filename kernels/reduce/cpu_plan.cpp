@@ -7,6 +7,7 @@
 #include <span>
 
 #include "kernels/common/arithmetic.hpp"
+#include "kernels/common/powers.hpp"
 
 namespace troika::kernels::folding {
 namespace {
@@ -34,10 +35,6 @@ constexpr std::int64_t min_piece = 256;
 
 ReducePlace operator*(std::int64_t count, const ReducePlace& step) {
   return {count * step.input, count * step.other, count * step.result};
-}
-
-std::int64_t power_of_two_from(std::int64_t value) {
-  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(value)));
 }
 
 Fold fold_of(const ReduceProblem& problem) {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "kernels/common/arithmetic.hpp"
+#include "kernels/common/powers.hpp"
 #include "kernels/reduce/job.h"
 
 namespace troika::kernels {
@@ -22,10 +23,6 @@ constexpr std::int64_t ample_tiles = 4;
 /// Columns side by side in a block, which then reads whole cache lines.
 constexpr std::int64_t ample_columns = 64;
 constexpr std::int64_t warp_lanes = 32;
-
-std::int64_t power_of_two_from(std::int64_t count) {
-  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count)));
-}
 
 /// Whether lines lie closer to each other than a line's values do.
 bool lines_interleave(const ReduceLayout& layout) {
