@@ -8,7 +8,7 @@ find_path(TROIKA_OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 target_include_directories(troika SYSTEM PRIVATE ${TROIKA_OPENCL_INCLUDE_DIR})
 target_sources(troika PRIVATE
   opencl/device.cpp opencl/driver.cpp opencl/exit_guard.cpp opencl/info.cpp opencl/interop.cpp
-  opencl/program.cpp opencl/queue.cpp opencl/signature.cpp)
+  opencl/launch_order.cpp opencl/program.cpp opencl/queue.cpp opencl/signature.cpp)
 
 if(TROIKA_HAS_CUDA)
   target_include_directories(troika SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

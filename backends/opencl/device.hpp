@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backends/opencl/driver.hpp"
+#include "backends/opencl/launch_order.hpp"
 #include "core/backend.hpp"
 
 namespace troika::backend::opencl {
@@ -36,6 +37,7 @@ class OpenclDevice final : public Device {
   [[nodiscard]] cl_context context() const { return context_.get(); }
   [[nodiscard]] cl_device_id id() const { return id_; }
   [[nodiscard]] bool has_nvidia_driver() const { return info().driver.starts_with("NVIDIA"); }
+  [[nodiscard]] bool is_pocl() const { return info().driver.starts_with("Portable Computing Language"); }
 
  private:
   [[nodiscard]] Owned<cl_mem> make_buffer(cl_mem_flags flags, std::size_t bytes, void* host = nullptr) const;
@@ -53,6 +55,7 @@ struct OpenclKernel final : Kernel {
   bool takes_shared_memory = false;
   Dim3 required_block{0, 0, 0};  ///< Its reqd_work_group_size, if it has one.
   mutable std::mutex mutex;      ///< OpenCL keeps arguments in the kernel object until it is enqueued.
+  mutable LaunchOrder order;     ///< Under that mutex. Only PoCL needs it.
 };
 
 }  // namespace troika::backend::opencl

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <vector>
 
 #include "backends/opencl/device.hpp"
 #include "backends/opencl/exit_guard.hpp"
@@ -86,7 +87,10 @@ void set_arguments(const OpenclKernel& kernel, const KernelCall& call) {
 class OpenclQueue final : public Queue {
  public:
   OpenclQueue(const OpenclDevice& device, Owned<cl_command_queue> queue)
-      : context_{device.context()}, needs_flush_{!device.has_nvidia_driver()}, queue_{std::move(queue)} {}
+      : context_{device.context()},
+        needs_flush_{!device.has_nvidia_driver()},
+        orders_launches_{device.is_pocl()},
+        queue_{std::move(queue)} {}
 
   /// OpenCL sees a buffer as a grid of whole pitches. Drivers refuse or misjudge a rectangle whose rows cross
   /// a pitch, whose last pitch ends beyond the buffer, or that has two pitches in one buffer.
@@ -129,8 +133,14 @@ class OpenclQueue final : public Queue {
 
     const std::lock_guard lock{kernel.mutex};
     set_arguments(kernel, call);
-    const cl_int status = driver().clEnqueueNDRangeKernel(get(), kernel.kernel.get(), 3, nullptr,
-                                                          global.data(), local.data(), 0, nullptr, nullptr);
+    const std::vector<cl_event> awaited =
+        orders_launches_ ? kernel.order.before(global) : std::vector<cl_event>{};
+    cl_event launch = nullptr;
+    const cl_int status = driver().clEnqueueNDRangeKernel(
+        get(), kernel.kernel.get(), 3, nullptr, global.data(), local.data(),
+        static_cast<cl_uint>(awaited.size()), awaited.empty() ? nullptr : awaited.data(),
+        orders_launches_ ? &launch : nullptr);
+    if (launch != nullptr) kernel.order.add(get(), Owned<cl_event>{launch});
     start(status, status == CL_SUCCESS ? "" : fmt::format("launching '{}'", kernel.info.name));
   }
 
@@ -221,6 +231,7 @@ class OpenclQueue final : public Queue {
   cl_context context_;
   bool needs_flush_;  ///< NVIDIA's driver starts a command at once, and a flush would add a quarter to a
                       ///< launch.
+  bool orders_launches_;
   Owned<cl_command_queue> queue_;
   ExitGuard exit_guard_{get()};
 };

@@ -57,6 +57,21 @@ TEST_P(Threads, ShareTheBuiltInKernels) {
   });
 }
 
+// PoCL aborts if these two launches overlap.
+TEST_P(Threads, RunOneKernelOnTwoQueuesWithAGrowingGrid) {
+  constexpr int rounds = 20'000'000;
+  const Kernel churn = sample(device(), "churn");
+  const Queue other{device()};
+  const Array slow = queue().upload(Ints{7});
+  const Array quick = other.upload(Ints{5});
+  queue().launch(churn, {}, slow.buffer(), 0);
+  queue().finish();
+  queue().launch(churn, {}, slow.buffer(), rounds);
+  other.launch(churn, {.grid = {100'000}}, quick.buffer(), 0);
+  EXPECT_EQ(other.download<int>(quick), Ints{5});
+  EXPECT_NE(queue().download<int>(slow), Ints{7});
+}
+
 TEST(OneThread, DrivesEveryDevice) {
   std::vector<std::pair<Queue, Counter>> devices;
   for (const DeviceInfo& info : list_devices().devices) {
