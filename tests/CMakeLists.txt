@@ -26,11 +26,12 @@ add_test(NAME suite COMMAND troika-tests)
 add_test(NAME opencl-gpu-shaped COMMAND troika-tests
   --gtest_filter=Convolve*.*/opencl*:Copy.*/opencl*:Fft*.*/opencl*:Matmul*.*/opencl*:Probe.*/opencl*:Reduce*.*/opencl*:-Convolve*Large*:Fft*Large*)
 
-set(cache TROIKA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/program-cache)
-set_tests_properties(suite PROPERTIES ENVIRONMENT "${cache}")
+# PoCL's signal handler would hide an integer division by zero anywhere in the process.
+set(environment TROIKA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/program-cache POCL_SIGFPE_HANDLER=0)
+set_tests_properties(suite PROPERTIES ENVIRONMENT "${environment}")
 # PoCL would compile each kernel again for each size of work-group.
 set_tests_properties(opencl-gpu-shaped PROPERTIES
-  ENVIRONMENT "${cache};TROIKA_OPENCL_KIND=gpu;POCL_WORK_GROUP_SPECIALIZATION=0")
+  ENVIRONMENT "${environment};TROIKA_OPENCL_KIND=gpu;POCL_WORK_GROUP_SPECIALIZATION=0")
 
 add_test(NAME opencl-without-f64 COMMAND troika-tests --gtest_filter=WithoutF64.*)
-set_tests_properties(opencl-without-f64 PROPERTIES ENVIRONMENT "${cache};TROIKA_OPENCL_F64=off")
+set_tests_properties(opencl-without-f64 PROPERTIES ENVIRONMENT "${environment};TROIKA_OPENCL_F64=off")

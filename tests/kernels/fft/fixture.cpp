@@ -97,6 +97,7 @@ testing::AssertionResult Trial::check_in_place() const {
     return judge(output_, "in place, ");
   }
   const Shape shape = shape_in(kind_.spectrum_type(), kind_, case_);
+  if (shape.size() == 0) return testing::AssertionSuccess();
   if (2 * shape[-1] < case_.shape[-1] || shape.size() / shape[-1] < case_.shape.size() / case_.shape[-1]) {
     return testing::AssertionSuccess();  // The halved axis is not last.
   }

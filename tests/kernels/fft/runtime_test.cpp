@@ -72,7 +72,8 @@ TEST_P(FftRuntime, IsRightWithKernelsCompiledForOnePass) {
   expect_right({{Type::c32, forward}}, {{{43, 420}}});
   expect_right({{Type::f32, inverse}}, {{{43, 2 * 59}}});
   // Each pass is a program to compile.
-  if (why_not_large(device(), 0) && is_imitated_gpu()) return;
+  const bool is_thorough = !why_not_large(device(), 0);
+  if (!is_thorough && is_imitated_gpu()) return;
   std::vector<Case> cases = sample_cases();
   for (Case& test : cases) {
     std::vector<std::int64_t> extents{1};
@@ -80,7 +81,7 @@ TEST_P(FftRuntime, IsRightWithKernelsCompiledForOnePass) {
     test.shape = Shape{extents};
     for (int& axis : test.axes) ++axis;
   }
-  expect_right_in_turn(kinds({forward, inverse, filter}), cases, 5);
+  expect_right_in_turn(kinds({forward, inverse, filter}), cases, is_thorough ? 5 : 1);
 }
 
 TEST_P(FftRuntime, PlansKnowTheirArrays) {
