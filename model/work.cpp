@@ -47,12 +47,16 @@ double points_of(const kernels::FftProblem& problem) {
 
 Work forward_work(const kernels::FftProblem& problem) {
   const double points = points_of(problem);
-  const bool is_smooth =
-      std::ranges::all_of(problem.axes, [&](int axis) { return kernels::is_smooth(problem.shape[axis]); });
+  const auto all_lengths = [&](bool (*holds)(std::int64_t)) {
+    return std::ranges::all_of(problem.axes, [&](int axis) { return holds(problem.shape[axis]); });
+  };
+  const char* const kernel = all_lengths([](std::int64_t n) { return (n & (n - 1)) == 0; }) ? "fft"
+                             : all_lengths(kernels::is_smooth)                              ? "fft.mixed"
+                                                                                            : "fft.bluestein";
   const double flops = (is_complex(problem.type) ? 5 : 2.5) * std::log2(points) * elements(problem.shape);
-  Work work = streaming(
-      is_smooth ? "fft" : "fft.bluestein", real_type(problem.type), flops, bytes(problem.type, problem.shape),
-      bytes(problem.spectrum_type(), problem.spectrum_shape()), elements(problem.shape) / 2);
+  Work work =
+      streaming(kernel, real_type(problem.type), flops, bytes(problem.type, problem.shape),
+                bytes(problem.spectrum_type(), problem.spectrum_shape()), elements(problem.shape) / 2);
   work.coupled_bytes = points * static_cast<double>(size_of(problem.type));
   return work;
 }

@@ -60,9 +60,9 @@ Ladder reductions(ReduceOp op) {
   return ladder;
 }
 
-Ladder transforms(std::int64_t length) {
+Ladder transforms(std::int64_t length, int growth) {
   Ladder ladder;
-  for (std::int64_t batch = 1; batch * length <= 1 << 25; batch *= 12) {
+  for (std::int64_t batch = 1; batch * length <= 1 << 25; batch *= growth) {
     const Shape shape{batch, length};
     ladder.push_back({fft_work(Type::c32, shape), [=](const Queue& queue) {
                         return [=, plan = FftPlan{queue.device(), Type::c32, shape},
@@ -98,16 +98,19 @@ Filter dense_filter(int side) {
 
 /// The commonest kernels first.
 std::vector<Ladder> ladders_for(const Device& device) {
+  // A GPU has time for more rungs.
+  const int growth = device.info().kind == DeviceKind::gpu ? 3 : 12;
   std::vector<Ladder> ladders{matmuls(Type::f32),
                               reductions(ReduceOp::sum),
-                              transforms(2048),
+                              transforms(2048, growth),
                               convolutions(dense_filter(5)),
                               convolutions(Filter::gaussian(1.2)),
                               convolutions(dense_filter(9)),
                               convolutions(dense_filter(25)),
-                              transforms(1 << 18),
-                              transforms(761),
-                              transforms(40009),
+                              transforms(1 << 18, growth),
+                              transforms(720, growth),
+                              transforms(761, growth),
+                              transforms(40009, growth),
                               reductions(ReduceOp::argmax),
                               reductions(ReduceOp::variance),
                               matmuls(Type::f16)};
