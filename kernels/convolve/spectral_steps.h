@@ -50,12 +50,12 @@ struct TileFindings {
   int32_t peak, has_nan, is_uneven;
 };
 
-// Of integers, so the order does not matter.
+// Of integers, so the order does not matter. Atomics on one word take turns, and a look first saves most.
 PORTABLE_FUNCTION void raise_to(ARRAY_MEMORY int32_t* shared, int32_t value) {
 #if defined(__OPENCL_VERSION__)
-  atomic_max(shared, value);
+  if (*(volatile ARRAY_MEMORY int32_t*)shared < value) atomic_max(shared, value);
 #elif defined(__CUDACC__)
-  atomicMax(shared, value);
+  if (*(volatile int32_t*)shared < value) atomicMax(shared, value);
 #else
   int32_t seen = 0;
   while (seen < value &&

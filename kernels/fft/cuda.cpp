@@ -13,7 +13,7 @@ namespace {
 FftBlockLimits limits(const DeviceInfo& device) {
   // The first two bound the lengths to those that stockham.cu compiles.
   return {.stockham_row_threads = 1024,
-          .stockham_column_threads = 512,
+          .stockham_column_threads = 1024,
           .general_threads = FFT_GENERAL_THREADS,
           .specialized_threads = 1024,
           .tile_bytes = static_cast<std::int64_t>(device.max_shared_bytes)};

@@ -16,16 +16,10 @@ bool is_dense(const FftPass& pass, std::int64_t slabs, const FftPlace& place) {
 }  // namespace
 
 std::optional<double> gpu_cost(const FftGpu& gpu, const DeviceInfo& device, const FftPass& pass) {
-  if (!suits_stockham(pass)) return tile_cost(gpu.limits(device), pass);
-  if (fits_stockham(gpu, device, pass)) {
-    // About a copy. The square makes the most even split of a length the cheapest.
-    const int bits = std::countr_zero(static_cast<std::uint64_t>(pass.length));
-    return 1 + bits * bits / 1024.0;
-  }
-  // Two of Stockham's passes have been measured, so they are preferred to one with so few columns in a block.
-  constexpr double second_pass = 2;
-  const std::optional<double> cost = tile_cost(gpu.limits(device), pass);
-  return cost ? std::optional{*cost + second_pass} : cost;
+  if (!suits_stockham(pass) || !fits_stockham(gpu, device, pass)) return tile_cost(gpu.limits(device), pass);
+  // About a copy. The square makes the most even split of a length the cheapest.
+  const int bits = std::countr_zero(static_cast<std::uint64_t>(pass.length));
+  return 1 + bits * bits / 1024.0;
 }
 
 FftLauncher gpu_launcher(const FftGpu& gpu, const Device& device, const FftPass& pass) {

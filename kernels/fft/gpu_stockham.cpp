@@ -31,6 +31,11 @@ StockhamBlock block_for(const FftPass& pass, const FftBlockLimits& limits, const
   StockhamBlock block{pass.length, pass.columns > 1, 1};
   block.count = std::max(usual_threads / block.threads(), block.by_columns ? ideal_columns : 1);
   while (block.count > 1 && !fits(block, limits, device)) block.count /= 2;
+  // A small job is better spread over the multiprocessors.
+  while (block.count > min_columns && block.threads() > usual_threads &&
+         pass.slabs * pass.columns < block.count * device.units) {
+    block.count /= 2;
+  }
   return block;
 }
 

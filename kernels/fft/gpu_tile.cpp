@@ -24,7 +24,7 @@ constexpr std::int64_t multiprocessor_registers = 65536;
 constexpr std::int64_t usual_points = 2048;
 constexpr std::int64_t most_columns = 256;
 constexpr std::int64_t most_points = 1 << 15;
-/// A tile is narrowed to stay within this, as far as a sector.
+/// A tile is narrowed to stay within this, as far as two sectors.
 constexpr std::int64_t large_tile_bytes = 64 << 10;
 
 constexpr std::array all_radices{28, 27, 25, 24, 21, 20, 18, 16, 15, 14, 12, 10, 9, 8, 7, 6, 5, 4, 3, 2};
@@ -47,19 +47,26 @@ FftDivisor divisor(std::int64_t value) {
 
 int sweeps_of(const FftPass& pass) { return (pass.padded != 0 ? 2 : 1) * (pass.filtered ? 2 : 1); }
 
+bool tangles(const FftPass& pass) {
+  return pass.input.form == FftForm::tangled || pass.output.form == FftForm::tangled;
+}
+
 /// 0 if not even one fits.
 std::int64_t tile_columns(const FftBlockLimits& limits, const FftPass& pass) {
   const std::int64_t bytes = bytes_of(pass.type);
   const std::int64_t column_bytes = pass.on_chip() * bytes;
-  const std::int64_t ideal = std::min(pass.columns, line_bytes / bytes);
+  // A piece of a row that starts within a sector wastes its two ends, so it had better be long.
+  const bool is_ragged = pass.output.run > 1 && pass.output.run * bytes % sector_bytes != 0;
+  const std::int64_t ideal = std::min(pass.columns, (is_ragged ? 2 : 1) * line_bytes / bytes);
   std::int64_t columns =
       std::max(std::min(usual_points / pass.on_chip(), most_columns) / ideal * ideal, ideal);
-  while (columns * bytes > sector_bytes &&
-         columns * column_bytes > std::min(large_tile_bytes, limits.tile_bytes)) {
+  while (columns * bytes > 2 * sector_bytes && columns * column_bytes > large_tile_bytes) {
     columns = divide_up(columns, 2);
   }
-  return std::min(
-      {columns, limits.tile_bytes / column_bytes, most_points / pass.on_chip(), pass.slabs * pass.columns});
+  const auto most =
+      static_cast<std::uint64_t>(std::min(limits.tile_bytes / column_bytes, most_points / pass.on_chip()));
+  if (std::cmp_greater(columns, most)) columns = static_cast<std::int64_t>(std::bit_floor(most));
+  return std::min(columns, pass.slabs * pass.columns);
 }
 
 /// Threads take the points in the order in which they lie, if the tile has whole runs.
@@ -77,7 +84,7 @@ std::int64_t largest_radix(const FftTile& tile) {
 /// A guess at what the specialized form needs so as not to spill: its points, and some to work with.
 std::int64_t registers_for(const FftPass& pass, const FftTile& tile) {
   const std::int64_t points = largest_radix(tile) * bytes_of(pass.type) / 4;
-  const bool holds_more = pass.input.form == FftForm::tangled || pass.folded != 0 || tile.sweeps == 4;
+  const bool holds_more = tangles(pass) || pass.filtered;
   return std::max<std::int64_t>(64, round_up(points * (holds_more ? 4 : 3) / 2 + 16, 16));
 }
 
@@ -181,9 +188,11 @@ double traffic_of(const FftPass& pass, const FftSide& side, std::int64_t columns
   const std::int64_t bytes = bytes_of(pass.type) / (side.form == FftForm::real ? 2 : 1);
   const std::int64_t points = pass.columns / pass.lanes * pass.length;
   const double present = static_cast<double>(std::min(side.count, points)) / static_cast<double>(points);
-  // Short pieces of rows cost more, and a piece of a sector costs the sector.
+  // Short pieces of rows cost more, and pieces of sectors far more.
   const auto piece = static_cast<double>(columns * bytes);
-  const double waste = side.run <= columns ? 1 : std::max(1 + 12 / piece, 1.4 * sector_bytes / piece);
+  const double waste = side.run <= columns    ? 1
+                       : piece < sector_bytes ? 18 / std::sqrt(piece)
+                                              : 1 + 10 / piece;
   return present * waste * (side.form == FftForm::real ? 0.25 : 0.5);
 }
 
@@ -202,21 +211,20 @@ double sweep_instructions(Type type, std::int64_t size) {
     for (; left % radix == 0; left /= radix) instructions += each_stage;
   }
   // Other sizes leave some threads idle, and some of them meet in the banks.
-  return instructions * (std::has_single_bit(narrow(size)) ? 1 : 1.15);
+  return instructions * (std::has_single_bit(narrow(size)) ? 1 : 1.2);
 }
 
 }  // namespace
 
-// These are estimates, from instruction counts and an H100's rates.
+// The constants are fitted to an H100.
 std::optional<double> tile_cost(const FftBlockLimits& limits, const FftPass& pass) {
-  constexpr double instructions_in_a_copy = 160;
+  constexpr double instructions_in_a_copy = 165;
   constexpr double each_product = 8;
   const std::int64_t columns = tile_columns(limits, pass);
   if (columns == 0) return std::nullopt;
 
   const double memory = traffic_of(pass, pass.input, columns) + traffic_of(pass, pass.output, columns);
-  const bool tangles = pass.input.form == FftForm::tangled || pass.output.form == FftForm::tangled;
-  const int products = (pass.done > 1 ? 2 : 0) + (tangles ? 4 : 0) + (pass.input.chirped ? 1 : 0) +
+  const int products = (pass.done > 1 ? 2 : 0) + (tangles(pass) ? 4 : 0) + (pass.input.chirped ? 1 : 0) +
                        (pass.output.chirped ? 1 : 0);
   const double on_chip = sweeps_of(pass) * (sweep_instructions(pass.type, pass.on_chip()) + each_product);
   const double instructions =
@@ -224,7 +232,8 @@ std::optional<double> tile_cost(const FftBlockLimits& limits, const FftPass& pas
       products * each_product;
   // A block that has a multiprocessor to itself hides less of its arithmetic behind its traffic.
   const bool is_alone = columns * pass.on_chip() * bytes_of(pass.type) > large_tile_bytes * 3 / 2;
-  return std::hypot(memory, instructions / instructions_in_a_copy) * (is_alone ? 1.2 : 1);
+  const double arithmetic = instructions / instructions_in_a_copy;
+  return std::cbrt(memory * memory * memory + arithmetic * arithmetic * arithmetic) * (is_alone ? 1.08 : 1);
 }
 
 std::int64_t tile_bytes(Type type, const FftTile& tile) { return bytes_of(type) * tile.columns * tile.pitch; }

@@ -105,9 +105,20 @@ INLINE void finish(Complex* v, Butterfly points, LAYOUT struct FftLayout* layout
   if (side->form != fft_tangled) write_points(v, walk, side->form, memory->output);
 }
 
+// A long table would push the rest out of the first cache. So the specialized form reads only the twiddles of
+// the first points and of every fourth, and takes the others as their products.
 INLINE void twiddle(Complex* v, uint32_t radix, uint32_t rest, GLOBAL const Pair* twiddles) {
+#ifdef FFT_LAYOUT
+  const bool reads_all = radix * rest < 512;
+#else
+  const bool reads_all = true;
+#endif
+  Complex w[MOST_POINTS];
   FOR_EACH_POINT(r, radix) {
-    if (r > 0) v[r] = times(v[r], load_if(r < radix, twiddles, (r - 1) * rest));
+    if (r == 0) continue;
+    w[r] = reads_all || r < 4 || r % 4 == 0 ? load_if(r < radix, twiddles, (r - 1) * rest)
+                                            : times(w[r % 4], w[r / 4 * 4]);
+    v[r] = times(v[r], w[r]);
   }
 }
 

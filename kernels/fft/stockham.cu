@@ -138,7 +138,7 @@ __device__ void transform_columns(const FftJob& job, const Complex* input, Compl
   }
 #define FFT_ROWS_AND_COLUMNS(LENGTH)                                                                  \
   FFT_ROWS(LENGTH, 256)                                                                               \
-  extern "C" __global__ void __launch_bounds__(512, 2)                                                \
+  extern "C" __global__ void __launch_bounds__(1024)                                                  \
       fft_columns_##LENGTH(const FftJob job, const Complex* input, Complex* output,                   \
                            const Complex* __restrict__ twiddles, const Complex* __restrict__ roots) { \
     transform_columns<LENGTH>(job, input, output, twiddles, roots);                                   \
@@ -155,6 +155,6 @@ FFT_ROWS_AND_COLUMNS(256)
 FFT_ROWS_AND_COLUMNS(512)
 FFT_ROWS_AND_COLUMNS(1024)
 FFT_ROWS_AND_COLUMNS(2048)
-FFT_ROWS(4096, 256)
+FFT_ROWS_AND_COLUMNS(4096)
 FFT_ROWS(8192, 512)
 FFT_ROWS(16384, 1024)
