@@ -19,7 +19,7 @@ namespace troika::kernels {
 namespace {
 
 /// From this many points in a launch, a pass is worth a compilation.
-constexpr std::int64_t large_points = 1 << 22;
+constexpr std::int64_t large_points = 1 << 20;
 
 static_assert(fft_complex == static_cast<int>(FftForm::complex) &&
               fft_real == static_cast<int>(FftForm::real) &&

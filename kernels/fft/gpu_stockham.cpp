@@ -58,7 +58,7 @@ Buffer stage_twiddles(const Device& device, std::int64_t length) {
 std::int64_t StockhamBlock::threads() const { return count * length / FFT_POINTS(length); }
 
 std::size_t StockhamBlock::shared_bytes() const {
-  return count * FFT_PITCH(length) * sizeof(std::complex<float>);
+  return count * FFT_PITCH(length, count) * sizeof(std::complex<float>);
 }
 
 bool suits_stockham(const FftPass& pass) {

@@ -7,9 +7,12 @@
 
 // How many points of a transform one thread holds, which is also the largest butterfly.
 #define FFT_POINTS(length) ((length) <= 16 ? (length) : (length) <= 64 ? 8 : 16)
-// A transform's room in shared memory. A gap after every FFT_POINTS values keeps the threads of one transform
-// on different banks, and the odd total keeps neighbouring transforms so.
-#define FFT_PITCH(length) (((length) + (length) / FFT_POINTS(length)) | 1)
+// The room in shared memory of each of a block's `count` transforms. A gap after every FFT_POINTS values
+// keeps the threads of one transform on different banks. Sixteen threads are served at once, so where those
+// are from fewer transforms, each transform starts its share of the banks further on.
+#define FFT_PITCH(length, count)                \
+  (((length) + (length) / FFT_POINTS(length)) | \
+   ((length) >= 256 && (count) <= 8 ? ((count) == 8 ? 2 : 4) : 1))
 
 struct FftJob {
   int64_t input_offset;

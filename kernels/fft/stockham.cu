@@ -23,15 +23,16 @@ struct Transform {
   static constexpr int points = FFT_POINTS(Length);
   static constexpr int threads = Length / points;
 
+  /// A power of two.
   __device__ static int count() { return blockDim.x / threads; }
   __device__ static Seat seat_by_rows() { return {int(threadIdx.x / threads), int(threadIdx.x % threads)}; }
   __device__ static Seat seat_by_columns() {
-    return {int(threadIdx.x % count()), int(threadIdx.x / count())};
+    return {int(threadIdx.x & (count() - 1)), int(threadIdx.x >> (__ffs(count()) - 1))};
   }
   __device__ static int64_t index_of(Seat seat) { return int64_t{blockIdx.x} * count() + seat.transform; }
 
   __device__ static Complex& slot(Seat seat, int point) {
-    return trading_floor[seat.transform * FFT_PITCH(Length) + point + unsigned(point) / points];
+    return trading_floor[seat.transform * FFT_PITCH(Length, count()) + point + unsigned(point) / points];
   }
 
   __device__ void load(const Complex* first, int64_t stride, float imaginary_sign) {

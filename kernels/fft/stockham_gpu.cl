@@ -26,7 +26,7 @@ INLINE Seat take_seat(bool by_columns) {
 INLINE long index_of(Seat seat) { return (long)get_group_id(0) * COUNT + seat.transform; }
 
 INLINE uint slot(Seat seat, uint point) {
-  return seat.transform * FFT_PITCH(LENGTH) + point + point / POINTS;
+  return seat.transform * FFT_PITCH(LENGTH, COUNT) + point + point / POINTS;
 }
 
 INLINE Complex as_complex(float2 z) { return make_complex(z.x, z.y); }
@@ -78,7 +78,7 @@ INLINE void trade(Complex* v, int done, Seat seat, Seat next_seat, __local float
 __kernel __attribute__((reqd_work_group_size(COUNT * ITEMS, 1, 1))) void fft_pass(
     const struct FftJob job, __global const float2* input, __global float2* output,
     __global const float2* restrict twiddles, __global const float2* restrict roots) {
-  __local float2 trading_floor[COUNT * FFT_PITCH(LENGTH)];
+  __local float2 trading_floor[COUNT * FFT_PITCH(LENGTH, COUNT)];
   const long columns = BY_COLUMNS ? job.columns : 1;
   const long run = BY_COLUMNS ? job.done * job.inner : 1;
   const Seat seat = take_seat(BY_COLUMNS);
