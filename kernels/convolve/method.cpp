@@ -1,6 +1,6 @@
-// Which method is faster, and with which tiles. Costs are nanoseconds of one core for each f32, or half of
-// an f64. They were fitted on an AMD EPYC with AVX2, and only their ratios matter. `troika-bench --crossover`
-// shows how well they hold on a device.
+// Which method is faster, and with which tiles. Costs are nanoseconds of one core or multiprocessor for each
+// f32, or half of an f64. They were fitted on an AMD EPYC with AVX2 and on an H100, and only their ratios
+// matter. `troika-bench --crossover` shows how well they hold on a device.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -27,9 +27,12 @@ constexpr double least_point_cost = 1.65;
 double floats_in_sum(const ConvolveProblem& problem) { return problem.sum_type() == Type::f64 ? 2 : 1; }
 
 double direct_sample_cost(const DeviceInfo& device, const Taps& taps) {
+  const auto terms =
+      static_cast<double>(taps.separable ? taps.rows + taps.columns : taps.rows * taps.columns);
+  if (device.kind == DeviceKind::gpu) return 0.3 + (taps.separable ? 0.0153 : 0.0051) * terms;
   const bool opencl = device.backend == Backend::opencl;
-  if (taps.separable) return 0.45 + (opencl ? 0.052 : 0.036) * static_cast<double>(taps.rows + taps.columns);
-  return 0.25 + (opencl ? 0.027 : 0.0255) * static_cast<double>(taps.rows * taps.columns);
+  if (taps.separable) return 0.45 + (opencl ? 0.052 : 0.036) * terms;
+  return 0.25 + (opencl ? 0.027 : 0.0255) * terms;
 }
 
 double tile_floats(const ConvolveProblem& problem, const Tiling& tiling) {
@@ -37,10 +40,23 @@ double tile_floats(const ConvolveProblem& problem, const Tiling& tiling) {
          floats_in_sum(problem);
 }
 
+/// Of `floats` in tiles with rows of `columns`, on all multiprocessors.
+double gpu_fft_cost(const DeviceInfo& device, double floats, std::int64_t columns) {
+  constexpr double launches = 40'000;
+  // Fewer take the FFT's general kernel.
+  constexpr double least_specialized_floats = 2 << 20;
+  const double each = (4.7 + 500 / static_cast<double>(columns)) *
+                      (device.backend == Backend::opencl ? 1.4 : 1) *
+                      (floats < least_specialized_floats ? 1.8 : 1);
+  return launches + floats * each / device.units;
+}
+
 /// Of the whole problem, on all cores.
 double fft_cost(const DeviceInfo& device, const ConvolveProblem& problem, const Tiling& tiling) {
   const std::int64_t tiles = tiling.count(problem);
   const double floats = tile_floats(problem, tiling);
+  if (device.kind == DeviceKind::gpu)
+    return gpu_fft_cost(device, static_cast<double>(tiles) * floats, tiling.columns);
   const double short_rows = 24 / static_cast<double>(tiling.columns * tiling.channels);
   if (!tiling.fused) {
     constexpr double launches = 100'000;
@@ -84,9 +100,8 @@ std::optional<Tiling> choose_tiling(const DeviceInfo& device, const ConvolveProb
   const Shape& shape = problem.image.shape();
   double least = INFINITY;
   if (automatic) {
-    // No GPU's crossover has been measured.
     const double to_beat = direct_sample_cost(device, taps) / least_gain;
-    if (device.kind == DeviceKind::gpu || to_beat < least_point_cost) return {};
+    if (to_beat < least_point_cost) return {};
     least = to_beat * static_cast<double>(shape.size()) * floats_in_sum(problem) / device.units;
   }
 

@@ -36,13 +36,17 @@ class ConvolveMethods : public ConvolveTest {
     expect_right(kinds, cases);
   }
 
-  static constexpr int side = 80;
+  /// Of a square image, and of a dense filter for which the FFT is by far the faster on many such images.
+  [[nodiscard]] int image_side() const { return is_gpu() ? 416 : 80; }
+  [[nodiscard]] int large_side() const { return is_gpu() ? 97 : 49; }
 
-  /// Enough copies of a square image to give every core of a CPU some tiles.
+  /// Enough copies of that image to give every core some tiles.
   [[nodiscard]] Array many_images(const std::vector<float>& pixels) const {
+    const int side = image_side();
+    const int units = device().info().units;
     return queue()
         .upload(pixels, {side, side, 1})
-        .broadcast_to({is_gpu() ? 1 : 2 * device().info().units, side, side, 1});
+        .broadcast_to({is_gpu() ? 1 + units / 8 : 2 * units, side, side, 1});
   }
 
   [[nodiscard]] std::vector<float> filtered(const Array& image, const Filter& filter,
@@ -177,7 +181,7 @@ TEST_P(ConvolveMethods, FftKeepsTheErrorsOfChannelsAndImagesApart) {
 
 TEST_P(ConvolveMethods, AutomaticTakesTheFftOnlyForBigFiltersOnACpu) {
   const auto takes_fft = [&](const Filter& filter) {
-    const Array image = many_images(reference::random_floats(side * side, 1));
+    const Array image = many_images(reference::random_floats(image_side() * image_side(), 1));
     const std::vector<float> automatic = filtered(image, filter, ConvolveMethod::automatic);
     const bool is_fft = automatic == filtered(image, filter, ConvolveMethod::fft);
     EXPECT_NE(is_fft, automatic == filtered(image, filter, ConvolveMethod::direct));
@@ -185,17 +189,20 @@ TEST_P(ConvolveMethods, AutomaticTakesTheFftOnlyForBigFiltersOnACpu) {
   };
   EXPECT_FALSE(takes_fft(dense({5, 5})));
   EXPECT_FALSE(takes_fft(separable({15, 15})));
-  EXPECT_EQ(takes_fft(dense({49, 49})), !is_gpu());
+  if (is_imitated_gpu()) return;  // It would take long.
+  EXPECT_TRUE(takes_fft(dense({large_side(), large_side()})));
 }
 
 TEST_P(ConvolveMethods, AutomaticLetsNoBrightPixelDrownDimOnes) {
-  if (is_gpu()) GTEST_SKIP() << "the direct method is always taken";
-  const Filter filter = dense({49, 49});
+  if (is_imitated_gpu()) GTEST_SKIP() << "a filter for which a GPU takes the FFT is too slow here";
+  const int side = image_side();
+  const int large = large_side();
+  const Filter filter = dense({large, large});
   const auto expect_direct_bound = [&](const std::vector<float>& pixels) {
     const std::vector<float> found = filtered(many_images(pixels), filter, ConvolveMethod::automatic);
-    for (int i = 0; i < side * side; i += 7) {
+    for (int i = 0; i < side * side; i += is_gpu() ? 173 : 7) {
       const reference::Sum sum = reference::convolve_element(pixels, {side, side}, filter, {}, i);
-      ASSERT_LE(sum.error_of(found[i]), (49 * 49 + 2) * 0x1p-24) << i;
+      ASSERT_LE(sum.error_of(found[i]), (large * large + 2) * 0x1p-24) << i;
     }
   };
   std::vector<float> pixels = reference::random_floats(side * side, 1);
@@ -203,7 +210,7 @@ TEST_P(ConvolveMethods, AutomaticLetsNoBrightPixelDrownDimOnes) {
   expect_direct_bound(pixels);
   // All but one corner, of which only the very last outputs see nothing else.
   for (int i = 0; i < side * side; ++i) {
-    if (std::min(i / side, i % side) < side - 26) pixels[i] = 1e9F;
+    if (std::min(i / side, i % side) < side - (large + 3) / 2) pixels[i] = 1e9F;
   }
   expect_direct_bound(pixels);
   // Zeros stay zeros.
