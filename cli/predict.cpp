@@ -108,11 +108,19 @@ std::string predictions_text(const std::vector<DeviceProfile>& profiles,
          "overlap.\n";
 }
 
-/// One call among many on a device that holds the data, as a comparison times it.
-double predicted_call(const DeviceProfile& profile, const Work& work) {
-  constexpr std::int64_t many = 1000;
-  return predict(profile, work, {.transfers = false, .startup = false, .calls = many}).seconds / many;
-}
+/// Many calls on a device that holds the data, as a comparison times them.
+constexpr PredictOptions resident{.transfers = false, .startup = false, .calls = 1000};
+
+/// How often `choose_profile` takes a device that is measured to be nearly the fastest.
+struct Picks {
+  int count = 0;
+  int good = 0;
+
+  void add(std::size_t pick, const std::vector<double>& seconds) {
+    ++count;
+    if (seconds[pick] <= 1.1 * std::ranges::min(seconds)) ++good;
+  }
+};
 
 /// Runs the cases, and holds the model against them. Returns whether all were correct.
 bool print_errors(const std::vector<DeviceProfile>& profiles, const std::vector<compare::Case>& cases) {
@@ -122,23 +130,27 @@ bool print_errors(const std::vector<DeviceProfile>& profiles, const std::vector<
 
   std::vector<Row> rows{{"Case", "Device", "Predicted", "Measured", "Error"}};
   std::vector<double> errors;
-  int picks = 0;
-  int good_picks = 0;
+  Picks by_kernel;
+  Picks with_transfers;
   for (const compare::Comparison& comparison : report.comparisons) {
-    std::vector<std::pair<double, double>> times;  // Predicted and measured.
+    std::vector<DeviceProfile> rivals;
+    std::vector<double> kernel_seconds;
+    std::vector<double> whole_seconds;
     for (const compare::Result& result : comparison.results) {
       if (result.status != compare::Status::ok) continue;
-      const auto profile = std::ranges::find(options.devices, result.device) - options.devices.begin();
-      const auto [predicted, measured] =
-          times.emplace_back(predicted_call(profiles[profile], comparison.work), result.kernel.median());
+      const auto index = std::ranges::find(options.devices, result.device) - options.devices.begin();
+      const DeviceProfile& profile = rivals.emplace_back(profiles[index]);
+      const double predicted = predict(profile, comparison.work, resident).seconds / resident.calls;
+      const double measured = kernel_seconds.emplace_back(result.kernel.median());
+      whole_seconds.push_back(result.with_transfers.samples.empty() ? measured
+                                                                    : result.with_transfers.median());
       errors.push_back(std::abs(predicted / measured - 1));
       rows.push_back({comparison.kernel + " " + comparison.name, result.device, time_text(predicted),
                       time_text(measured), fmt::format("{:+.0f}%", 100 * (predicted / measured - 1))});
     }
-    if (times.size() < 2) continue;
-    const double fastest = std::ranges::min(times, {}, &std::pair<double, double>::second).second;
-    ++picks;
-    if (std::ranges::min(times).second <= 1.1 * fastest) ++good_picks;
+    if (rivals.size() < 2) continue;
+    by_kernel.add(choose_profile(rivals, comparison.work, resident), kernel_seconds);
+    with_transfers.add(choose_profile(rivals, comparison.work, {.startup = false}), whole_seconds);
   }
 
   print(fmt::format("\n{}\n", compare::aligned(rows, 2)));
@@ -146,8 +158,10 @@ bool print_errors(const std::vector<DeviceProfile>& profiles, const std::vector<
     print(fmt::format("The median error of {} kernel times is {:.0f}%.\n", errors.size(),
                       100 * compare::median(errors)));
   }
-  if (picks > 0)
-    print(fmt::format("The pick is within 10% of the fastest in {} of {} cases.\n", good_picks, picks));
+  if (by_kernel.count > 0) {
+    print(fmt::format("The pick is within 10% of the fastest in {} of {} cases, and with transfers in {}.\n",
+                      by_kernel.good, by_kernel.count, with_transfers.good));
+  }
   for (const std::string& trouble : compare::troubles_in(report)) note(trouble);
   return compare::passed(report);
 }

@@ -13,6 +13,8 @@ namespace {
 
 /// No GPU's driver loads, opens a device and builds a first kernel in less.
 constexpr double least_driver_startup = 0.05;
+/// Predictions closer than this differ by the noise in their timings.
+constexpr double tie = 1.05;
 
 DeviceProfile profile_in(const model::StoredProfiles& stored, const DeviceInfo& device) {
   DeviceProfile profile = stored.find(device).value_or(DeviceProfile{});
@@ -30,7 +32,9 @@ std::size_t choose_profile(std::span<const DeviceProfile> profiles, const Work& 
   std::vector<Prediction> predictions;
   predictions.reserve(profiles.size());
   for (const DeviceProfile& profile : profiles) predictions.push_back(predict(profile, work, options));
-  const auto best = std::ranges::min_element(predictions, {}, &Prediction::seconds);
+  const double least = std::ranges::min(predictions, {}, &Prediction::seconds).seconds;
+  const auto best =
+      std::ranges::find_if(predictions, [&](const Prediction& p) { return p.seconds <= tie * least; });
   if (best->obstacle.empty()) return best - predictions.begin();
 
   std::string causes;

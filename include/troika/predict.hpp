@@ -73,7 +73,7 @@ struct Prediction {
 [[nodiscard]] TROIKA_API Prediction predict(const DeviceProfile& profile, const Work& work,
                                             const PredictOptions& options = {});
 
-/// The index of the profile with the least predicted time, the first on a tie. Throws if none can do the
+/// The index of the first profile whose predicted time is within 5% of the least. Throws if none can do the
 /// work.
 [[nodiscard]] TROIKA_API std::size_t choose_profile(std::span<const DeviceProfile> profiles, const Work& work,
                                                     const PredictOptions& options = {});

@@ -156,6 +156,17 @@ TEST(ChooseProfile, WeighsStartupAndTransfersWithNoMeasurements) {
   EXPECT_EQ(choose_profile(machine, square(8), {.startup = false}), 0U);
 }
 
+TEST(ChooseProfile, TakesTheFirstOfThoseWithinNoise) {
+  const Work work{.flops = 1e12, .kernel = "mine"};
+  const auto taking = [&](double seconds) {
+    DeviceProfile profile = unmeasured_h100();
+    profile.timings.push_back({work, seconds});
+    return profile;
+  };
+  EXPECT_EQ(choose_profile(std::array{taking(103), taking(100)}, work), 0U);
+  EXPECT_EQ(choose_profile(std::array{taking(108), taking(104), taking(100)}, work), 1U);
+}
+
 TEST(ChooseProfile, PassesOverADeviceThatCannot) {
   const Work work{.flops = 1e15, .type = Type::f64};
   EXPECT_EQ(choose_profile(std::array{made_up_gpu(), unmeasured_cpu()}, work), 1U);
