@@ -110,6 +110,8 @@ std::string predictions_text(const std::vector<DeviceProfile>& profiles,
 
 /// Many calls on a device that holds the data, as a comparison times them.
 constexpr PredictOptions resident{.transfers = false, .startup = false, .calls = 1000};
+/// One call, from the host's memory and back.
+constexpr PredictOptions from_host{.startup = false};
 
 /// How often `choose_profile` takes a device that is measured to be nearly the fastest.
 struct Picks {
@@ -128,7 +130,7 @@ bool print_errors(const std::vector<DeviceProfile>& profiles, const std::vector<
   for (const DeviceProfile& profile : profiles) options.devices.push_back(profile.device.id);
   const compare::Report report = compare::run_cases(cases, options);
 
-  std::vector<Row> rows{{"Case", "Device", "Predicted", "Measured", "Error"}};
+  std::vector<Row> rows{{"Case", "Device", "Predicted", "Measured", "Error", "With transfers", "Measured"}};
   std::vector<double> errors;
   Picks by_kernel;
   Picks with_transfers;
@@ -146,11 +148,13 @@ bool print_errors(const std::vector<DeviceProfile>& profiles, const std::vector<
                                                                     : result.with_transfers.median());
       errors.push_back(std::abs(predicted / measured - 1));
       rows.push_back({comparison.kernel + " " + comparison.name, result.device, time_text(predicted),
-                      time_text(measured), fmt::format("{:+.0f}%", 100 * (predicted / measured - 1))});
+                      time_text(measured), fmt::format("{:+.0f}%", 100 * (predicted / measured - 1)),
+                      time_text(predict(profile, comparison.work, from_host).seconds),
+                      time_text(whole_seconds.back())});
     }
     if (rivals.size() < 2) continue;
     by_kernel.add(choose_profile(rivals, comparison.work, resident), kernel_seconds);
-    with_transfers.add(choose_profile(rivals, comparison.work, {.startup = false}), whole_seconds);
+    with_transfers.add(choose_profile(rivals, comparison.work, from_host), whole_seconds);
   }
 
   print(fmt::format("\n{}\n", compare::aligned(rows, 2)));

@@ -206,7 +206,8 @@ std::string text_of(const DeviceProfile& profile, std::string_view group) {
 
 std::string text_of_others(const DeviceProfile& profile) {
   std::vector<Measurement> others = profile.measurements;
-  std::erase_if(others, [](const Measurement& other) { return other.name.starts_with("latency.at."); });
+  std::erase_if(others,
+                [](const Measurement& other) { return other.name.find(".at.") != std::string::npos; });
   for (const Section& section : sections()) {
     for (const Line& line : section.lines) {
       std::erase_if(others, [&](const Measurement& other) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/fail.hpp"
+#include "model/transfer_curve.hpp"
 
 namespace troika {
 namespace {
@@ -129,6 +130,24 @@ std::optional<double> correction(const DeviceProfile& profile, const DeviceModel
   return ratio(timings.front());
 }
 
+/// By the probe's curve, if that reaches so far.
+std::optional<double> timed_transfer(const DeviceProfile& profile, std::string_view direction, double bytes) {
+  double last_bytes = 0;
+  std::optional<double> last_seconds;
+  for (const std::size_t size : model::transfer_sizes) {
+    const std::optional<double> seconds = profile.find(model::transfer_name(direction, size));
+    if (!seconds) continue;
+    const auto timed_bytes = static_cast<double>(size);
+    if (bytes <= timed_bytes) {
+      return std::lerp(last_seconds.value_or(*seconds), *seconds,
+                       (bytes - last_bytes) / (timed_bytes - last_bytes));
+    }
+    last_bytes = timed_bytes;
+    last_seconds = seconds;
+  }
+  return std::nullopt;
+}
+
 void check(const Work& work, const PredictOptions& options) {
   for (const auto& [name, value] : {std::pair{"flops", work.flops},
                                     {"bytes", work.bytes},
@@ -189,13 +208,14 @@ Prediction predict(const DeviceProfile& profile, const Work& work, const Predict
   const auto calls = static_cast<double>(options.calls);
   // The CPU backend can work on the host's memory where it lies.
   const bool transfers = options.transfers && profile.device.backend != Backend::cpu;
-  const auto transfer = [&](double bytes, double rate) {
-    return transfers && bytes > 0 ? model.transfer_seconds + bytes / rate : 0;
+  const auto transfer = [&](std::string_view direction, double bytes, double rate) {
+    if (!transfers || bytes == 0) return 0.0;
+    return timed_transfer(profile, direction, bytes).value_or(model.transfer_seconds + bytes / rate);
   };
 
   Prediction prediction{.startup_seconds = options.startup ? model.startup_seconds : 0,
-                        .transfer_seconds = transfer(work.input_bytes, model.upload_rate) +
-                                            transfer(work.output_bytes, model.download_rate),
+                        .transfer_seconds = transfer("upload", work.input_bytes, model.upload_rate) +
+                                            transfer("download", work.output_bytes, model.download_rate),
                         .kernel_seconds = calls * ideal.total() * factor.value_or(1) + model.wait_seconds,
                         .arithmetic_seconds = calls * ideal.arithmetic,
                         .memory_seconds = calls * ideal.memory,

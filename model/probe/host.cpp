@@ -1,21 +1,40 @@
 // The probes of what passes between the host and the device: launches and transfers.
 #include <algorithm>
+#include <span>
 
 #include "model/probe/groups.hpp"
+#include "model/transfer_curve.hpp"
 
 namespace troika::probing {
 namespace {
 
 Array words_on(const Lab& lab, std::size_t words) { return {lab.zeros(words), Type::u32, {words}}; }
 
-void measure_pageable(const Lab& lab, const std::vector<Word>& words) {
+struct TransferSeconds {
+  double up;
+  double down;
+};
+
+TransferSeconds time_pageable(const Lab& lab, std::span<const Word> words) {
   const Array there = words_on(lab, words.size());
   std::vector<Word> back(words.size());
   const double up = lab.time_each([&] { lab.queue().upload(words, there); });
   const double down = lab.time_each([&] { lab.queue().download(there, back); });
-  lab.require(back == words, "transfer.download.pageable");
-  lab.record("transfer.upload.pageable", static_cast<double>(there.size_bytes()) / up, "B/s");
-  lab.record("transfer.download.pageable", static_cast<double>(there.size_bytes()) / down, "B/s");
+  lab.require(std::ranges::equal(back, words), "transfer.download.pageable");
+  return {up, down};
+}
+
+void measure_pageable(const Lab& lab, std::span<const Word> words) {
+  const TransferSeconds whole = time_pageable(lab, words);
+  lab.record("transfer.upload.pageable", static_cast<double>(words.size_bytes()) / whole.up, "B/s");
+  lab.record("transfer.download.pageable", static_cast<double>(words.size_bytes()) / whole.down, "B/s");
+  if (lab.info().backend == Backend::cpu) return;  // The model gives it no transfers.
+  for (const std::size_t bytes : model::transfer_sizes) {
+    if (bytes > words.size_bytes()) break;
+    const TransferSeconds part = time_pageable(lab, words.first(bytes / sizeof(Word)));
+    lab.record(model::transfer_name("upload", bytes), part.up, "s");
+    lab.record(model::transfer_name("download", bytes), part.down, "s");
+  }
 }
 
 void measure_pinned(const Lab& lab, const std::vector<Word>& words) {

@@ -34,7 +34,7 @@ Array random_array(const Queue& queue, Type type, const Shape& shape) {
 
 Ladder matmuls(Type type, Precision precision = Precision::full) {
   Ladder ladder;
-  for (const int side : {24, 96, 288, 768, 1920, 4608}) {
+  for (const int side : {24, 56, 96, 160, 288, 448, 768, 1280, 1920, 4608}) {
     const Shape shape{side, side};
     ladder.push_back({matmul_work(type, shape, shape, precision), [=](const Queue& queue) {
                         return [=, a = random_array(queue, type, shape), b = random_array(queue, type, shape),

@@ -146,6 +146,20 @@ TEST(Predict, SaysWhyADeviceCannotDoTheWork) {
   EXPECT_TRUE(refuses("calls is 0", [] { return predict(made_up_gpu(), {}, {.calls = 0}); }));
 }
 
+TEST(Predict, FollowsTheCurveOfTransfersAsFarAsItGoes) {
+  DeviceProfile profile = unmeasured_h100();
+  profile.measurements = {{"transfer.latency", 1, "s"},
+                          {"transfer.upload.pageable", 1000, "B/s"},
+                          {"transfer.upload.at.16384", 10, "s"},
+                          {"transfer.upload.at.65536", 40, "s"},
+                          {"transfer.download.at.16384", 7, "s"}};
+  const auto seconds = [&](const Work& work) { return predict(profile, work).transfer_seconds; };
+  EXPECT_DOUBLE_EQ(seconds({.input_bytes = 100}), 10);
+  EXPECT_DOUBLE_EQ(seconds({.input_bytes = 32768}), 20);
+  EXPECT_DOUBLE_EQ(seconds({.input_bytes = 100'000}), 101);
+  EXPECT_DOUBLE_EQ(seconds({.output_bytes = 16384}), 7);
+}
+
 TEST(ChooseProfile, WeighsStartupAndTransfersWithNoMeasurements) {
   const std::array machine{unmeasured_cpu(), unmeasured_h100()};
   const auto square = [](int side) { return matmul_work(Type::f32, {side, side}, {side, side}); };
