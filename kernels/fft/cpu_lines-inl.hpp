@@ -48,6 +48,18 @@ struct Lines {
   INLINE void fetch_ahead(const float* place) { __builtin_prefetch(place, 0, 2); }
   INLINE void finish_streaming() { hwy::FlushStream(); }
 
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // Its vectors are so wide that many runs are narrower, and its masks cost nothing. These take `count`
+  // lanes.
+#define HAS_MASKS
+  INLINE Vector load_first(const Real* place, int count) {
+    return hn::MaskedLoad(hn::FirstN(tag, count), tag, place);
+  }
+  INLINE void store_first(Vector v, Real* place, int count) {
+    hn::BlendedStore(v, hn::FirstN(tag, count), tag, place);
+  }
+#endif
+
 #if HWY_TARGET == HWY_SCALAR
   INLINE Vector reversed(Vector v) { return v; }
   INLINE Vector even_lanes(Vector low, Vector /*high*/) { return low; }
@@ -92,6 +104,7 @@ extern template void Lines<double>::run_stages(const Stages*, const double*, boo
 }  // namespace troika::kernels::fft_lines::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
+#undef HAS_MASKS
 #undef INLINE
 #undef OUTLINED
 #undef UNROLLED

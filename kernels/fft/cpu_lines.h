@@ -45,12 +45,18 @@ INLINE Complex load_pairs(ARRAY_MEMORY const Real* place) {
   return complex_of(even_lanes(low, high), odd_lanes(low, high));
 }
 
-// With `stream`, `place` is aligned and the stores bypass the caches.
-INLINE void store_pairs(Complex z, ARRAY_MEMORY Real* place, bool stream) {
+// The values as arrays have them: the first half of them in `re`, and the second in `im`.
+INLINE Complex interleaved(Complex z) {
   mix_vectors(&z.re, &z.im, 1);
   UNROLLED for (int distance = block_lanes; distance < vector_lanes; distance *= 2) {
     mix_vectors(&z.re, &z.im, distance);
   }
+  return z;
+}
+
+// With `stream`, `place` is aligned and the stores bypass the caches.
+INLINE void store_pairs(Complex z, ARRAY_MEMORY Real* place, bool stream) {
+  z = interleaved(z);
   store_array(z.re, place, stream);
   store_array(z.im, place + vector_lanes, stream);
 }

@@ -16,11 +16,17 @@ constexpr std::int64_t min_streamed_bytes = 8 << 20;
 /// A table of more twiddles than this is slower to make, and to fetch, than two short ones are to multiply.
 constexpr std::int64_t max_plain_factors = 1 << 14;
 
-/// The divisor of `done` that makes the shortest two tables, of it and of the quotient. Tiles should seldom
-/// straddle two steps of the second, and never do if it is a multiple of their width.
-std::int64_t factor_period(std::int64_t done, int width) {
-  return std::ranges::min(divisors_of(done), {}, [&](std::int64_t period) {
-    return period + (period % width == 0 && period > 2 * width ? 1 : width * width) * (done / period);
+/// Twiddle k is the product of two, for k % period and for the rest. This period keeps both tables short, and
+/// lets few tiles straddle two periods. It divides `done`, unless k never wraps around within a slab.
+std::int64_t factor_period(const FftPass& pass) {
+  const int width = width_of(pass.type);
+  std::vector<std::int64_t> periods = divisors_of(pass.done);
+  if (pass.columns == pass.done * pass.unit) {
+    for (std::int64_t period = 4 * width; period < pass.done; period *= 2) periods.push_back(period);
+  }
+  return std::ranges::min(periods, {}, [&](std::int64_t period) {
+    const bool is_aligned = period > 2 * width && period % width == 0 && pass.done % width == 0;
+    return period + (is_aligned ? 1 : 4 * width) * divide_up(pass.done, period);
   });
 }
 
@@ -128,12 +134,11 @@ class JobMaker {
       sheet.offset = tables_.add(factors);
       return sheet;
     };
-    const std::int64_t period =
-        rows * pass_.done > max_plain_factors ? factor_period(pass_.done, width_of(pass_.type)) : pass_.done;
+    const std::int64_t period = rows * pass_.done > max_plain_factors ? factor_period(pass_) : pass_.done;
     if (period == pass_.done) {
       job_.factors = add_sheet(period, 1);
     } else {
-      job_.factors = add_sheet(pass_.done / period, period);
+      job_.factors = add_sheet(divide_up(pass_.done, period), period);
       job_.factor_steps = add_sheet(period, 1);
     }
   }

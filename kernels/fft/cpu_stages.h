@@ -79,9 +79,15 @@ OUTLINED void run_stages(const struct Stages* stages, ARRAY_MEMORY const Real* t
   for (int i = 0; i < stages->count; ++i) {
     const struct Stage* const s = stages->stage + (back ? stages->count - 1 - i : i);
     const int span = s->radix * s->stride;
-    const Sweep by_span = {lines, tables + s->twiddles, s->stride, width, s->spans, span, s->stride, 1};
-    const Sweep by_place = {lines, tables + s->back, s->stride, width, s->stride, 1, s->spans, span};
-    const Sweep sweep = back ? by_place : by_span;
+    // Field by field, since a copy of a struct that was just written waits for its stores.
+    const Sweep sweep = {lines,
+                         tables + (back ? s->back : s->twiddles),
+                         s->stride,
+                         width,
+                         back ? s->stride : s->spans,
+                         back ? 1 : span,
+                         back ? s->spans : s->stride,
+                         back ? span : 1};
     run_sweep(s->radix, i > 0, &sweep, ahead);
   }
 }

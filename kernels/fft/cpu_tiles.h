@@ -1,8 +1,8 @@
 // How a tile, which is up to a line's width of columns, gets from a Sheet into lines and back.
 //
 // Columns that lie side by side move a vector at a time, and contiguous columns by transposing squares. Where
-// the vectors do not come out even, the last overlaps its neighbour. Only what is narrower than a vector, or
-// strided both ways, moves value by value.
+// the vectors do not come out even, the last overlaps its neighbour. What is narrower than a vector moves
+// under a mask where the CPU has those. Else it goes value by value, as does what is strided both ways.
 
 // Neighbouring columns of a tile, from `lane` on. They are either neighbouring points or neighbouring lanes.
 typedef struct {
@@ -115,12 +115,48 @@ INLINE bool is_dense(Patch p) { return p.parts == 2 && p.across == 2 && p.width 
     }                                                                                         \
   }
 
+// Runs the statement for each line `j` and column `i`. Many columns go line by line, since the lines of one
+// may all fall in the same set of the cache.
+#define FOR_EACH_VALUE(p, ...)                               \
+  if ((p).width > 3) {                                       \
+    for (int j = 0; j < (p).rows; ++j) {                     \
+      ROLLED for (int i = 0; i < (p).width; ++i) __VA_ARGS__ \
+    }                                                        \
+  } else {                                                   \
+    for (int i = 0; i < (p).width; ++i) {                    \
+      ROLLED for (int j = 0; j < (p).rows; ++j) __VA_ARGS__  \
+    }                                                        \
+  }
+
+#ifdef HAS_MASKS
+// Neighbouring values that are fewer than a vector, but too many to move one by one.
+INLINE bool is_narrow(Patch p) { return p.width > 2 && p.width < vector_lanes && p.across == p.parts; }
+
+// How many real numbers of a narrow patch's line lie beyond one vector's worth.
+INLINE int overhang_of(Patch p) { return p.parts * p.width - least(p.parts * p.width, vector_lanes); }
+
+INLINE void read_narrow(const Real* place, Patch p, Line* lines) {
+  for (int j = 0; j < p.rows; ++j, place += p.down) {
+    const Vector low = load_first(place, p.parts * p.width);
+    const Vector high = load_first(place + vector_lanes, overhang_of(p));
+    const Complex z = p.parts == 1
+                          ? complex_of(low, high)
+                          : with_sign(complex_of(even_lanes(low, high), odd_lanes(low, high)), (Real)p.sign);
+    store_first(z.re, lines[j].re + p.lane, p.width);
+    store_first(z.im, lines[j].im + p.lane, p.width);
+  }
+}
+#endif
+
 INLINE void read_patch(ARRAY_MEMORY const Real* data, Patch p, WORK_MEMORY Line* lines) {
   const Real sign = (Real)p.sign;
   const Vector zero = splat(0);
   const bool wide = p.width >= vector_lanes;
   ARRAY_MEMORY const Real* place = p.parts == 0 ? data : data + p.offset;
   if (p.parts == 0) p.down = 0;
+#ifdef HAS_MASKS
+  if (p.parts > 0 && is_narrow(p)) return read_narrow(place, p, lines);
+#endif
   if (is_dense(p)) {
     for (int j = 0; j < p.rows; ++j, place += p.down) {
       if (j + rows_ahead < p.rows) fetch_line(place + rows_ahead * p.down);
@@ -139,12 +175,10 @@ INLINE void read_patch(ARRAY_MEMORY const Real* data, Patch p, WORK_MEMORY Line*
   } else if (wide && p.parts == 2 && p.across == 0) {
     FOR_EACH_VECTOR(p, place, store(with_sign(repeat(place), sign), lines + j, p.lane + lane))
   } else {
-    for (int i = 0; i < p.width; ++i) {
-      ROLLED for (int j = 0; j < p.rows; ++j) {
-        lines[j].re[p.lane + i] = p.parts > 0 ? place[j * p.down + i * p.across] : 0;
-        lines[j].im[p.lane + i] = p.parts > 1 ? place[j * p.down + i * p.across + 1] * sign : 0;
-      }
-    }
+    FOR_EACH_VALUE(p, {
+      lines[j].re[p.lane + i] = p.parts > 0 ? place[j * p.down + i * p.across] : 0;
+      lines[j].im[p.lane + i] = p.parts > 1 ? place[j * p.down + i * p.across + 1] * sign : 0;
+    })
   }
 }
 
@@ -158,11 +192,26 @@ INLINE Complex scaled(Complex z, Scale scale) {
   return complex_of(z.re * splat(scale.re), plus_product(splat(0), z.im, splat(scale.im)));
 }
 
+#ifdef HAS_MASKS
+INLINE void write_narrow(Real* place, Patch p, const Line* lines, const int32_t* order, Scale scale) {
+  for (int j = 0; j < p.rows; ++j, place += p.down) {
+    const Line* const line = lines + order[j];
+    Complex z = complex_of(load_first(line->re + p.lane, p.width), load_first(line->im + p.lane, p.width));
+    z = p.parts == 1 ? scaled(z, scale) : interleaved(scaled(z, scale));
+    store_first(z.re, place, p.parts * p.width);
+    store_first(z.im, place + vector_lanes, overhang_of(p));
+  }
+}
+#endif
+
 INLINE void write_patch(ARRAY_MEMORY Real* data, Patch p, WORK_MEMORY const Line* lines,
                         ARRAY_MEMORY const int32_t* order, Scale scale, bool stream) {
   if (p.parts == 0) return;
   const bool wide = p.width >= vector_lanes;
   ARRAY_MEMORY Real* place = data + p.offset;
+#ifdef HAS_MASKS
+  if (is_narrow(p)) return write_narrow(place, p, lines, order, scale);
+#endif
   if (is_dense(p)) {
     stream = stream && (size_t)place % line_bytes == 0 && p.down % line_width == 0;
     for (int j = 0; j < p.rows; ++j, place += p.down) {
@@ -176,16 +225,15 @@ INLINE void write_patch(ARRAY_MEMORY Real* data, Patch p, WORK_MEMORY const Line
     FOR_EACH_VECTOR(
         p, place, store_pairs(scaled(load(lines + order[j], p.lane + lane), scale), place + 2 * lane, false))
   } else {
-    for (int i = 0; i < p.width; ++i) {
-      ROLLED for (int j = 0; j < p.rows; ++j) {
-        WORK_MEMORY const Line* const line = lines + order[j];
-        place[j * p.down + i * p.across] = line->re[p.lane + i] * scale.re;
-        if (p.parts > 1) place[j * p.down + i * p.across + 1] = line->im[p.lane + i] * scale.im + 0;
-      }
-    }
+    FOR_EACH_VALUE(p, {
+      WORK_MEMORY const Line* const line = lines + order[j];
+      place[j * p.down + i * p.across] = line->re[p.lane + i] * scale.re;
+      if (p.parts > 1) place[j * p.down + i * p.across + 1] = line->im[p.lane + i] * scale.im + 0;
+    })
   }
 }
 #undef FOR_EACH_VECTOR
+#undef FOR_EACH_VALUE
 
 // A vector's worth of contiguous columns. Transposing their real numbers also parts the real from the
 // imaginary.

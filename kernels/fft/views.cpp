@@ -32,21 +32,28 @@ std::optional<Run> run_of(const Array& array, int first, int last) {
   return run;
 }
 
+/// An FftPlace's strides. A short transform would notice the cost of sharing its buffer for every question.
+struct Spacing {
+  std::int64_t slab, point, lane;
+};
+
 /// The view as (slabs, points, lanes) around `axis`, if it has one stride for each. Where an extent is 1, the
 /// stride is that of dense data.
-std::optional<FftPlace> place_of(const Array& array, int axis) {
+std::optional<Spacing> spacing_of(const Array& array, int axis) {
   const std::optional<Run> slabs = run_of(array, 0, axis);
   const std::optional<Run> lanes = run_of(array, axis + 1, array.rank());
   if (!slabs || !lanes) return std::nullopt;
-  const std::int64_t points = array.shape()[axis];
-  return FftPlace{.buffer = array.buffer(),
-                  .offset = array.offset(),
-                  .slab_stride = slabs->extent == 1 ? points * lanes->extent : slabs->stride,
-                  .point_stride = points == 1 ? lanes->extent : array.strides()[axis],
-                  .lane_stride = lanes->stride};
+  const std::int64_t points = array.shape().begin()[axis];
+  return Spacing{.slab = slabs->extent == 1 ? points * lanes->extent : slabs->stride,
+                 .point = points == 1 ? lanes->extent : array.strides().begin()[axis],
+                 .lane = lanes->stride};
 }
 
-FftPlace known_place(const Array& array, int axis) { return place_of(array, axis).value(); }
+/// For a view that has such strides.
+FftPlace place_of(const Array& array, int axis) {
+  const Spacing spacing = spacing_of(array, axis).value();
+  return {array.buffer(), array.offset(), spacing.slab, spacing.point, spacing.lane};
+}
 
 bool is_last_long_axis(const Array& array, int axis) {
   return std::all_of(array.shape().begin() + axis + 1, array.shape().end(),
@@ -55,11 +62,11 @@ bool is_last_long_axis(const Array& array, int axis) {
 
 /// Whether a step can read or write the view where it is. Its lanes are neighbours, or else its points are.
 bool suits(const Array& array, const Step& step) {
-  const std::optional<FftPlace> place = place_of(array, step.axis);
-  if (!place || place->lane_stride != 1) return false;
-  if (is_last_long_axis(array, step.axis) && place->point_stride != 1) return false;
+  const std::optional<Spacing> spacing = spacing_of(array, step.axis);
+  if (!spacing || spacing->lane != 1) return false;
+  if (is_last_long_axis(array, step.axis) && spacing->point != 1) return false;
   if (is_complex(array.type()) || !step.transform.takes_pairs()) return true;
-  return place->slab_stride % 2 == 0 &&
+  return spacing->slab % 2 == 0 &&
          starts_aligned(array, static_cast<std::int64_t>(2 * size_of(array.type())));
 }
 
@@ -67,8 +74,8 @@ bool suits(const Array& array, const Step& step) {
 /// row and its half spectrum that start together and end before the next.
 bool is_in_place(const Array& input, const Array& output, int axis) {
   if (input.buffer() != output.buffer()) return false;
-  const FftPlace from = known_place(input, axis);
-  const FftPlace to = known_place(output, axis);
+  const FftPlace from = place_of(input, axis);
+  const FftPlace to = place_of(output, axis);
   if (input.type() == output.type()) {
     return from.offset == to.offset && from.slab_stride == to.slab_stride &&
            from.point_stride == to.point_stride;
@@ -108,45 +115,52 @@ void run_plan(const Queue& queue, const detail::FftPlanState& plan, const Array&
   const std::span<const Step> steps = plan.steps;
   const bool output_suits = std::ranges::all_of(plan.needs_spectrum() ? steps.last(1) : steps,
                                                 [&](const Step& step) { return suits(output, step); });
-  const Array target = output_suits ? output : queue.scratch(output.type(), output.shape());
+  std::optional<Array> own_target;
+  std::optional<Array> own_spectrum;
+  std::optional<Array> own_source;
+  const Array& target =
+      output_suits ? output : own_target.emplace(queue.scratch(output.type(), output.shape()));
   const Type spectrum_type = complex_type(output.type());
-  const Array spectrum = plan.needs_spectrum() ? queue.scratch(spectrum_type, plan.spectrum_shape) : target;
+  const Array& spectrum = plan.needs_spectrum()
+                              ? own_spectrum.emplace(queue.scratch(spectrum_type, plan.spectrum_shape))
+                              : target;
 
-  Array source = input;
+  const Array* source = &input;
   const Step& first = steps.front();
   const bool input_suits = suits(input, first);
   bool in_place = input_suits && is_in_place(input, spectrum, first.axis);
   if (!in_place && (!input_suits || may_overlap(input, spectrum))) {
     in_place = input.type() == spectrum.type();
-    source = in_place ? spectrum : queue.scratch(input.type(), input.shape());
-    copy(queue, input, source);
+    source = in_place ? &spectrum : &own_source.emplace(queue.scratch(input.type(), input.shape()));
+    copy(queue, input, *source);
   }
 
   std::optional<Array> scratch;
   for (const Step& step : steps) {
     std::optional<FftPlace> gains;
     if (step.takes_response && response) {
-      gains = place_of(*response, step.axis);
-      if (!gains) gains = place_of(packed_copy(queue, *response), step.axis);
+      gains =
+          place_of(spacing_of(*response, step.axis) ? *response : packed_copy(queue, *response), step.axis);
     }
     const bool is_last = &step == &steps.back();
     const Array& result = is_last ? target : spectrum;
-    if (&step != &first) in_place = result.buffer() == source.buffer();
+    if (&step != &first) in_place = result.buffer() == source->buffer();
 
     const std::int64_t needed = step.transform.workspace_size(in_place);
     const auto suffices = [&](const std::optional<Array>& memory) {
       return memory && memory->size() >= needed;
     };
     std::optional<Array> workspace;
-    if (needed > 0 && plan.needs_spectrum()) workspace = idle_memory(step, is_last, source, target);
+    if (needed > 0 && plan.needs_spectrum()) workspace = idle_memory(step, is_last, *source, target);
     if (needed > 0 && !suffices(workspace)) {
       if (!suffices(scratch))
         scratch = queue.scratch(spectrum_type, {std::max(needed, plan.shared_workspace())});
       workspace = scratch;
     }
-    step.transform(queue, known_place(source, step.axis), known_place(result, step.axis), in_place,
+    step.transform(queue, place_of(*source, step.axis), place_of(result, step.axis), in_place,
                    workspace ? *workspace : result, gains);
-    source = result;
+    source = &result;
+    own_source.reset();
   }
   if (!output_suits) copy(queue, target, output);
 }
