@@ -1,7 +1,10 @@
 add_subdirectory(convolve)
 add_subdirectory(fft)
 add_subdirectory(matmul)
+add_subdirectory(random)
 add_subdirectory(reduce)
+add_subdirectory(scan)
+add_subdirectory(sort)
 
 target_sources(troika-tests PRIVATE copy_test.cpp)
 
