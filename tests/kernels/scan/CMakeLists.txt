@@ -1,0 +1,1 @@
+target_sources(troika-tests PRIVATE scan_test.cpp)

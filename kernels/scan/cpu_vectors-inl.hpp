@@ -1,0 +1,41 @@
+// The vectors of cpu_blocks.h, in Highway. vectors_cpu.cl is its twin. It is part of the body of cpu.cpp's
+// class template, which gives Value.
+
+static constexpr bool is_integer = std::is_integral_v<Value>;
+static constexpr hn::ScalableTag<Value> tag{};
+static constexpr hn::RebindToUnsigned<hn::ScalableTag<Value>> index_tag{};
+using Vector = hn::Vec<hn::ScalableTag<Value>>;
+using Index = hwy::MakeUnsigned<Value>;
+static constexpr int lanes = hn::MaxLanes(tag);
+static constexpr int lane_bits = std::countr_zero(unsigned{lanes});
+
+INLINE Vector splat(Value value) { return hn::Set(tag, value); }
+INLINE int count_ones(std::int64_t bits) { return std::popcount(static_cast<std::uint64_t>(bits)); }
+
+INLINE Vector load_array(const Value* first) { return hn::LoadU(tag, first); }
+INLINE Vector load_work(const Value* first) { return hn::LoadU(tag, first); }
+INLINE Vector load_spare(const Value* first) { return hn::LoadU(tag, first); }
+INLINE void store_array(Vector values, Value* first) { hn::StoreU(values, tag, first); }
+INLINE void store_work(Vector values, Value* first) { hn::StoreU(values, tag, first); }
+INLINE void store_spare(Vector values, Value* first) { hn::StoreU(values, tag, first); }
+INLINE void stream_array(Vector values, Value* first) { hn::Stream(values, tag, first); }
+INLINE void finish_streaming() { hwy::FlushStream(); }
+
+/// Each lane gets the value of the lane whose number differs in `bit`.
+INLINE Vector swapped(Vector values, int bit) {
+  const auto others = hn::Xor(hn::Iota(index_tag, 0), hn::Set(index_tag, Index{1} << bit));
+  return hn::TableLookupLanes(values, hn::IndicesFromVec(tag, others));
+}
+
+/// Adds `terms` in the lanes whose numbers have `bit` set.
+INLINE Vector add_where_set(Vector sums, Vector terms, int bit) {
+  const auto is_set = hn::TestBit(hn::Iota(index_tag, 0), hn::Set(index_tag, Index{1} << bit));
+  return hn::IfThenElse(hn::RebindMask(tag, is_set), sums + terms, sums);
+}
+
+/// Each lane gets the value of the next, and the last gets that of `last`.
+INLINE Vector shifted_down(Vector values, Vector last) {
+  const auto next = hn::And(hn::Iota(index_tag, 1), hn::Set(index_tag, lanes - 1));
+  return hn::IfThenElse(hn::FirstN(tag, lanes - 1),
+                        hn::TableLookupLanes(values, hn::IndicesFromVec(tag, next)), last);
+}

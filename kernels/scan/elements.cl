@@ -1,0 +1,36 @@
+// The types of an OpenCL program, for GPUs and CPUs alike. The host defines WORD_BYTES and IS_INTEGER.
+
+#define PASTE(first, second) first##second
+#define JOIN(first, second) PASTE(first, second)
+
+#if WORD_BYTES == 8
+#define WORD ulong
+#else
+#define WORD uint
+#endif
+
+#if IS_INTEGER
+#define VALUE WORD
+#elif WORD_BYTES == 8
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define VALUE double
+#else
+#define VALUE float
+#endif
+
+#define uint8_t uchar
+#define uint16_t ushort
+
+typedef VALUE Value;  // What is added.
+typedef WORD Word;    // Its bits.
+enum { is_integer = IS_INTEGER };
+
+#define GLOBAL __global
+#define LOCAL __local
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+
+INLINE Word add(Word first, Word second) {
+  return JOIN(as_, WORD)(JOIN(as_, VALUE)(first) + JOIN(as_, VALUE)(second));
+}
+
+INLINE uint take_ticket(__global uint* counter) { return atomic_inc(counter); }
