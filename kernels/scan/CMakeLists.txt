@@ -7,4 +7,6 @@ troika_embed_opencl(tiles_gpu.cl AFTER job.h elements.cl tile_memory.h tile_sums
 
 # CPUs
 target_sources(troika PRIVATE cpu.cpp cpu_plan.cpp opencl_cpu.cpp)
-troika_embed_opencl(chunks_cpu.cl AFTER ../common/cpu_vectors.cl job.h elements.cl vectors_cpu.cl cpu_blocks.h cpu_walk.h)
+# Its loops are explicit vectors, or short. Peeling or copying them would only slow it.
+set_source_files_properties(cpu.cpp TARGET_DIRECTORY troika PROPERTIES COMPILE_OPTIONS -O2)
+troika_embed_opencl(chunks_cpu.cl AFTER ../common/cpu_vectors.cl job.h elements.cl vectors_cpu.cl cpu_memory.h cpu_sums.h cpu_walk.h)

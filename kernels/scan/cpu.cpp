@@ -29,7 +29,8 @@ template <typename Value>
 struct Scan {
   // clang-format off
 #include "kernels/scan/cpu_vectors-inl.hpp"
-#include "kernels/scan/cpu_blocks.h"
+#include "kernels/scan/cpu_memory.h"
+#include "kernels/scan/cpu_sums.h"
 #include "kernels/scan/cpu_walk.h"
   // clang-format on
 

@@ -1,4 +1,4 @@
-// The vectors of cpu_blocks.h, in Highway. vectors_cpu.cl is its twin. It is part of the body of cpu.cpp's
+// The vectors of cpu_walk.h, in Highway. vectors_cpu.cl is its twin. It is part of the body of cpu.cpp's
 // class template, which gives Value.
 
 static constexpr bool is_integer = std::is_integral_v<Value>;

@@ -5,7 +5,7 @@
 // totals stand in for the vectors. Between blocks only a small stack is carried, so the additions of one block
 // overlap those of the next, and memory sets the pace.
 //
-// The includer gives cpu_blocks.h.
+// The includer gives cpu_sums.h.
 
 /// How far ahead of its reading a core asks for a row, since the hardware stops at each page's end.
 enum { fetch_distance_bytes = 4096 };

@@ -23,7 +23,7 @@
 
 typedef VALUE Value;  // What is added.
 typedef WORD Word;    // Its bits.
-enum { is_integer = IS_INTEGER };
+#define is_integer IS_INTEGER
 
 #define GLOBAL __global
 #define LOCAL __local

@@ -1,4 +1,4 @@
-// The vectors of cpu_blocks.h, in OpenCL C. cpu_vectors-inl.hpp is its twin. The host defines LANES, which is
+// The vectors of cpu_walk.h, in OpenCL C. cpu_vectors-inl.hpp is its twin. The host defines LANES, which is
 // 2, 4, 8 or 16.
 
 #define OUT_OF_LINE static __attribute__((noinline))
