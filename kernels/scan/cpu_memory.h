@@ -15,17 +15,13 @@ struct Patch {
 // Whole vectors of neighbours go in loops of fixed length, which compilers vectorise.
 #define FOR_PATCH(MOVE)                                                                      \
   const int whole = column_step == 1 ? columns / lanes * lanes : 0;                          \
-  for (int column = 0; column < whole; column += lanes) {                                    \
-    for (int row = 0; row < rows; ++row) {                                                   \
-      for (int64_t lane = 0; lane < lanes; ++lane) {                                         \
-        MOVE((block + row * lanes + column)[lane], row * row_step + column + lane);          \
-      }                                                                                      \
-    }                                                                                        \
-  }                                                                                          \
-  for (int column = whole; column < columns; ++column) {                                     \
-    for (int row = 0; row < rows; ++row) {                                                   \
-      MOVE(block[row * lanes + column], row * row_step + column * column_step);              \
-    }                                                                                        \
+  for (int row = 0; row < rows; ++row, block += lanes) { \
+    for (int64_t column = 0; column < whole; column += lanes) { \
+      for (int64_t lane = 0; lane < lanes; ++lane) MOVE(block[column + lane], row * row_step + column + lane); \
+    } \
+    for (int64_t column = whole; column < columns; ++column) { \
+      MOVE(block[column], row * row_step + column * column_step); \
+    } \
   }
 
 // For what vectors cannot move: edges, strides and narrow integers. A Patch would be passed through memory,
@@ -83,12 +79,41 @@ INLINE bool fills_block(struct Patch patch) {
   return patch.rows * patch.columns == block_values && patch.column_step == 1;
 }
 
-/// Values beyond the patch are whatever `spare`, a block of memory, held. They only follow those that matter.
+/// How many lanes of vector `index` a patch of neighbours fills.
+INLINE int lanes_in(struct Patch patch, int index) {
+  const int count = patch.rows == 1 ? patch.columns - index * lanes : index < patch.rows ? patch.columns : 0;
+  return count < 0 ? 0 : count < lanes ? count : lanes;
+}
+
+INLINE void load_widened_block(const struct ScanJob* job, ARRAY_MEMORY const char* input, struct Patch patch,
+                               int bytes, Vector* block) {
+  const Vector sign = splat((Value)job->sign_bit);
+  input += (job->input_offset + patch.first) * bytes;
+  UNROLLED for (int i = 0; i < block_vectors; ++i) {
+    block[i] = load_widened(input + i * patch.row_step * bytes, bytes, sign);
+  }
+}
+
+/// Values beyond the patch are 0, or whatever `spare`, a block of memory, held. They only follow those that
+/// matter.
 INLINE void load_block(const struct ScanJob* job, ARRAY_MEMORY const char* input, struct Patch patch,
                        Value* spare, Vector* block) {
-  if (fills_block(patch) && job->input_bytes == (int)sizeof(Value)) {
-    ARRAY_MEMORY const Value* first = (ARRAY_MEMORY const Value*)input + job->input_offset + patch.first;
-    UNROLLED for (int i = 0; i < block_vectors; ++i) block[i] = load_array(first + i * patch.row_step);
+  const int bytes = is_integer ? job->input_bytes : (int)sizeof(Value);
+  const int64_t first = job->input_offset + patch.first;
+  if (bytes == (int)sizeof(Value) && fills_block(patch)) {
+    UNROLLED for (int i = 0; i < block_vectors; ++i) {
+      block[i] = load_array((ARRAY_MEMORY const Value*)input + first + i * patch.row_step);
+    }
+#if HAS_MASKS
+  } else if (bytes == (int)sizeof(Value) && patch.column_step == 1) {
+    UNROLLED for (int i = 0; i < block_vectors; ++i) {
+      block[i] = load_some((const Value*)input + first + i * patch.row_step, lanes_in(patch, i));
+    }
+#endif
+  } else if (sizeof(Value) == 8 && fills_block(patch)) {
+    if (bytes == 4) load_widened_block(job, input, patch, 4, block);
+    else if (bytes == 2) load_widened_block(job, input, patch, 2, block);
+    else load_widened_block(job, input, patch, 1, block);
   } else {
     gather(job, input, patch, spare);
     UNROLLED for (int i = 0; i < block_vectors; ++i) block[i] = load_spare(spare + i * lanes);
@@ -97,17 +122,27 @@ INLINE void load_block(const struct ScanJob* job, ARRAY_MEMORY const char* input
 
 INLINE void store_block(const struct ScanCpuJob* job, const Vector* block, struct Patch patch, Value* spare,
                         ARRAY_MEMORY char* output) {
-  if (!fills_block(patch) || job->scan.output_bytes != (int)sizeof(Value)) {
-    UNROLLED for (int i = 0; i < block_vectors; ++i) store_spare(block[i], spare + i * lanes);
-    scatter(&job->scan, spare, patch, output);
-    return;
+  if (job->scan.output_bytes == (int)sizeof(Value)) {
+    ARRAY_MEMORY Value* first = (ARRAY_MEMORY Value*)output + job->scan.output_offset + patch.first;
+    if (fills_block(patch)) {
+      // Streaming pays only where it fills whole cache lines at once.
+      const bool fills_lines = sizeof(Vector) == 64 ? patch.row_step % lanes == 0 : patch.row_step == lanes;
+      if (job->streams && fills_lines && (size_t)first % 64 == 0) {
+        UNROLLED for (int i = 0; i < block_vectors; ++i) stream_array(block[i], first + i * patch.row_step);
+      } else {
+        UNROLLED for (int i = 0; i < block_vectors; ++i) store_array(block[i], first + i * patch.row_step);
+      }
+      return;
+    }
+#if HAS_MASKS
+    if (patch.column_step == 1) {
+      UNROLLED for (int i = 0; i < block_vectors; ++i) {
+        store_some(block[i], first + i * patch.row_step, lanes_in(patch, i));
+      }
+      return;
+    }
+#endif
   }
-  ARRAY_MEMORY Value* first = (ARRAY_MEMORY Value*)output + job->scan.output_offset + patch.first;
-  // Streaming pays only where it fills whole cache lines at once.
-  const bool fills_lines = sizeof(Vector) == 64 ? patch.row_step % lanes == 0 : patch.row_step == lanes;
-  if (job->streams && fills_lines && (size_t)first % 64 == 0) {
-    UNROLLED for (int i = 0; i < block_vectors; ++i) stream_array(block[i], first + i * patch.row_step);
-  } else {
-    UNROLLED for (int i = 0; i < block_vectors; ++i) store_array(block[i], first + i * patch.row_step);
-  }
+  UNROLLED for (int i = 0; i < block_vectors; ++i) store_spare(block[i], spare + i * lanes);
+  scatter(&job->scan, spare, patch, output);
 }

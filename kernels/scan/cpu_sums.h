@@ -24,17 +24,11 @@ INLINE Vector total_of_block(const Vector* x) {
   return ((x[0] + x[1]) + (x[2] + x[3])) + ((x[4] + x[5]) + (x[6] + x[7]));
 }
 
-/// Takes in block `index`, and gives the nine running sums around its vectors, lane by lane.
-INLINE void scan_block(const Vector* x, WORK_MEMORY Value* stack, int64_t pitch, int64_t index, Vector* sums) {
-  sums[0] = top_of(stack, pitch, index);
-  sums[1] = sums[0] + x[0];
-  sums[2] = sums[0] + (x[0] + x[1]);
-  sums[3] = sums[2] + x[2];
-  sums[4] = sums[0] + ((x[0] + x[1]) + (x[2] + x[3]));
-  sums[5] = sums[4] + x[4];
-  sums[6] = sums[4] + (x[4] + x[5]);
-  sums[7] = sums[6] + x[6];
-  sums[8] = push(stack, pitch, index, total_of_block(x));
+/// The running sum after vector `last` of a block, from those before it. The block's own end comes from push.
+INLINE Vector sum_after(const Vector* x, const Vector* sums, int last) {
+  if (last % 2 == 0) return sums[last] + x[last];
+  if (last != 3) return sums[last - 1] + (x[last - 1] + x[last]);
+  return sums[0] + ((x[0] + x[1]) + (x[2] + x[3]));
 }
 
 /// The pairwise sum of the lanes, in each of them.
@@ -43,13 +37,15 @@ INLINE Vector total_of_lanes(Vector values) {
   return values;
 }
 
-/// The running sum before each lane, given that before the first.
-INLINE Vector scan_lanes(Vector values, Vector before) {
+/// The running sum before each lane, given that before the first. `total` gets their total_of_lanes, whose
+/// shuffles bring each lane just the terms that it needs.
+INLINE Vector scan_lanes(Vector values, Vector before, Vector* total) {
   Vector others[lane_bits + 1];
   UNROLLED for (int bit = 0; bit < lane_bits; ++bit) {
     others[bit] = swapped(values, bit);
     values = values + others[bit];
   }
+  *total = values;
   UNROLLED for (int bit = lane_bits - 1; bit >= 0; --bit) before = add_where_set(before, others[bit], bit);
   return before;
 }

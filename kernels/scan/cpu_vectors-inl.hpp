@@ -21,6 +21,28 @@ INLINE void store_spare(Vector values, Value* first) { hn::StoreU(values, tag, f
 INLINE void stream_array(Vector values, Value* first) { hn::Stream(values, tag, first); }
 INLINE void finish_streaming() { hwy::FlushStream(); }
 
+// Whether the first `count` lanes alone can be moved, touching no memory beyond them.
+#define HAS_MASKS (!HWY_MEM_OPS_MIGHT_FAULT && HWY_TARGET != HWY_SCALAR)
+INLINE Vector load_some(const Value* first, int count) { return hn::MaskedLoad(hn::FirstN(tag, count), tag, first); }
+INLINE void store_some(Vector values, Value* first, int count) {
+  hn::BlendedStore(values, hn::FirstN(tag, count), tag, first);
+}
+
+/// 64-bit integers from narrower ones, whose sign bit, if they have one, is `sign`.
+INLINE Vector load_widened(const char* first, int bytes, Vector sign) {
+  if constexpr (std::is_same_v<Value, std::uint64_t>) {
+    const hn::Rebind<std::uint32_t, hn::ScalableTag<Value>> words;
+    const hn::Rebind<std::uint16_t, hn::ScalableTag<Value>> halves;
+    const hn::Rebind<std::uint8_t, hn::ScalableTag<Value>> octets;
+    const auto narrow =
+        bytes == 4   ? hn::LoadU(words, reinterpret_cast<const std::uint32_t*>(first))
+        : bytes == 2 ? hn::PromoteTo(words, hn::LoadU(halves, reinterpret_cast<const std::uint16_t*>(first)))
+                     : hn::PromoteTo(words, hn::LoadU(octets, reinterpret_cast<const std::uint8_t*>(first)));
+    return hn::Xor(hn::PromoteTo(tag, narrow), sign) - sign;
+  }
+  return sign;
+}
+
 /// Each lane gets the value of the lane whose number differs in `bit`.
 INLINE Vector swapped(Vector values, int bit) {
   const auto others = hn::Xor(hn::Iota(index_tag, 0), hn::Set(index_tag, Index{1} << bit));

@@ -75,10 +75,13 @@ OUT_OF_LINE void scan_row(struct Task* task, struct Chunk chunk, bool starts, Va
     const struct Patch patch = row_patch(chunk.first + done, chunk.length - done);
     Vector block[block_vectors], totals[block_vectors], sums[block_vectors + 1];
     load_block(&job.scan, task->input, patch, task->spare, block);
-    UNROLLED for (int i = 0; i < block_vectors; ++i) totals[i] = total_of_lanes(block[i]);
-    scan_block(totals, task->stack, lanes, done / block_values, sums);
+    sums[0] = top_of(task->stack, lanes, done / block_values);
+    UNROLLED for (int i = 0; i < block_vectors; ++i) {
+      block[i] = scan_lanes(block[i], sums[i], &totals[i]);
+      if (i + 1 < block_vectors) sums[i + 1] = sum_after(totals, sums, i);
+    }
+    sums[block_vectors] = push(task->stack, lanes, done / block_values, total_of_block(totals));
     if (!starts && done + block_values == job.chunk_length) sums[block_vectors] = splat(after);
-    UNROLLED for (int i = 0; i < block_vectors; ++i) block[i] = scan_lanes(block[i], sums[i]);
     if (!job.scan.exclusive) {
       UNROLLED for (int i = 0; i < block_vectors; ++i) block[i] = shifted_down(block[i], sums[i + 1]);
     }
@@ -107,8 +110,10 @@ OUT_OF_LINE void pass_over_strip(struct Task* task, struct Chunk chunk, int64_t 
           width - column < lanes ? (int)(width - column) : lanes};
       Vector block[block_vectors], sums[block_vectors + 1];
       load_block(&job.scan, task->input, patch, task->spare, block);
-      scan_block(block, task->stack + column, pitch, done / block_vectors, sums);
+      sums[0] = top_of(task->stack + column, pitch, done / block_vectors);
+      sums[block_vectors] = push(task->stack + column, pitch, done / block_vectors, total_of_block(block));
       if (job.scan.pass == scan_totals) continue;
+      UNROLLED for (int i = 0; i + 1 < block_vectors; ++i) sums[i + 1] = sum_after(block, sums, i);
       if (is_carried && done + block_vectors == job.chunk_length) {
         for (int lane = 0; lane < patch.columns; ++lane) task->spare[lane] = carries[column + lane];
         sums[block_vectors] = load_spare(task->spare);

@@ -29,6 +29,19 @@ INLINE void store_array(Vector values, __global Value* first) { JOIN(vstore, LAN
 INLINE void stream_array(Vector values, __global Value* first) { store_array(values, first); }
 #endif
 
+// OpenCL C cannot move only some of a vector's lanes.
+#define HAS_MASKS 0
+
+/// 64-bit integers from narrower ones, whose sign bit, if they have one, is `sign`.
+INLINE Vector load_widened(__global const char* first, int bytes, Vector sign) {
+#define WIDENED(NARROW) JOIN(convert_, JOIN(WORD, LANES))(JOIN(vload, LANES)(0, (__global const NARROW*)first))
+#if IS_INTEGER
+  return ((bytes == 4 ? WIDENED(uint) : bytes == 2 ? WIDENED(ushort) : WIDENED(uchar)) ^ sign) - sign;
+#else
+  return sign;
+#endif
+}
+
 // Swizzles, since a driver's shuffle() may go through memory.
 #if LANES == 16
 #define NUMBERS (Indices)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
