@@ -1,4 +1,5 @@
 // The scan on the CPU backend. A block runs one task of cpu_walk.h, or is one worker of cpu_chain.hpp.
+#include <algorithm>
 #include <array>
 #include <type_traits>
 
@@ -34,35 +35,45 @@ struct Scan {
 #include "kernels/scan/cpu_walk.h"
   // clang-format on
 
+  static Chunk chunk_of(const ScanCpuJob& job, std::int64_t piece) {
+    return chunk_at(&job, piece / job.scan.chunks, piece % job.scan.chunks);
+  }
+
   static Value publish_total(Task* task, std::int64_t piece, Link* links) {
-    const std::int64_t chunks = task->job->scan.chunks;
-    const Value total = total_of_row(task, chunk_at(task->job, piece / chunks, piece % chunks), 0);
+    if (piece >= task->job->pieces) return 0;
+    const Value total = total_of_row(task, chunk_of(*task->job, piece), 0);
     links[1 + piece].publish(std::bit_cast<Index>(total));
     return total;
+  }
+
+  static Value total_of(Task* task, std::int64_t piece, Link* links) {
+    const std::optional<std::uint64_t> bits = links[1 + piece].wait_briefly();
+    return bits ? std::bit_cast<Value>(static_cast<Index>(*bits)) : publish_total(task, piece, links);
   }
 
   static void work_along_chain(Task* task, Link* links) {
     const ScanCpuJob& job = *task->job;
     std::array<Value, 2 * 64 * lanes> stack;
     store_work(splat(origin_of(&job.scan)), stack.data());
-    std::int64_t taken_in = 0;
-    for (std::int64_t piece = links->take_ticket(); piece < job.pieces;) {
+    std::array<std::int64_t, 2> held{};
+    for (std::int64_t& piece : held) {
+      piece = links->take_ticket();
       publish_total(task, piece, links);
-      const std::int64_t index = piece % job.scan.chunks;
-      const std::int64_t row_start = piece - index;
+    }
+    for (std::int64_t taken_in = 0; held[0] < job.pieces;) {
+      const std::int64_t piece = held[0];
+      const std::int64_t row_start = piece - piece % job.scan.chunks;
       Value before = 0;
       Value after = 0;
       for (taken_in = std::max(taken_in, row_start); taken_in <= piece; ++taken_in) {
-        const std::optional<std::uint64_t> bits = links[1 + taken_in].wait_briefly();
-        const Value total =
-            bits ? std::bit_cast<Value>(static_cast<Index>(*bits)) : publish_total(task, taken_in, links);
+        const Value total = total_of(task, taken_in, links);
         before = hn::GetLane(top_of(stack.data(), lanes, taken_in - row_start));
         after = hn::GetLane(push(stack.data(), lanes, taken_in - row_start, splat(total)));
       }
-      const Chunk chunk = chunk_at(&job, piece / job.scan.chunks, index);
-      piece = links->take_ticket();
-      const Chunk next = chunk_at(&job, piece / job.scan.chunks, piece % job.scan.chunks);
-      scan_row(task, chunk, index == 0, before, after, next.first - chunk.first);
+      held = {held[1], links->take_ticket()};
+      const Chunk chunk = chunk_of(job, piece);
+      scan_row(task, chunk, piece == row_start, before, after, chunk_of(job, held[1]).first - chunk.first);
+      publish_total(task, held[1], links);
     }
     finish_streaming();
   }

@@ -1,13 +1,12 @@
 // Long rows in one pass over memory, on the CPU backend.
 //
-// Workers take chunks in turn from a ticket. A worker adds its chunk up and publishes the total, takes in the
-// totals before it, and then scans the chunk from its cache, while it fetches its next one. If a total is
-// late, because its worker has lost its core, whoever needs it adds that chunk up too. So no worker depends on
-// another's progress, but the input must stay as it is.
+// Workers take chunks from a ticket, and hold three. While a worker scans the oldest from its cache, it
+// fetches the newest, whose total it then publishes. That is a whole chunk's time before others need it, so
+// they rarely wait. If a total is late all the same, because its worker has lost its core, whoever needs it
+// adds that chunk up too. So no worker depends on another's progress, but the input must stay as it is.
 #pragma once
 
 #include <atomic>
-#include <bit>
 #include <chrono>
 #include <cstdint>
 #include <optional>

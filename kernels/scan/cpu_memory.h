@@ -13,24 +13,25 @@ struct Patch {
 };
 
 // Whole vectors of neighbours go in loops of fixed length, which compilers vectorise.
-#define FOR_PATCH(MOVE)                                                                      \
-  const int whole = column_step == 1 ? columns / lanes * lanes : 0;                          \
-  for (int row = 0; row < rows; ++row, block += lanes) { \
-    for (int64_t column = 0; column < whole; column += lanes) { \
-      for (int64_t lane = 0; lane < lanes; ++lane) MOVE(block[column + lane], row * row_step + column + lane); \
-    } \
-    for (int64_t column = whole; column < columns; ++column) { \
-      MOVE(block[column], row * row_step + column * column_step); \
-    } \
+#define FOR_PATCH(MOVE)                                             \
+  const int whole = column_step == 1 ? columns / lanes * lanes : 0; \
+  for (int row = 0; row < rows; ++row, block += lanes) {            \
+    for (int64_t column = 0; column < whole; column += lanes) {     \
+      for (int64_t lane = 0; lane < lanes; ++lane)                  \
+        MOVE(block[column + lane], row* row_step + column + lane);  \
+    }                                                               \
+    for (int64_t column = whole; column < columns; ++column) {      \
+      MOVE(block[column], row* row_step + column * column_step);    \
+    }                                                               \
   }
 
 // For what vectors cannot move: edges, strides and narrow integers. A Patch would be passed through memory,
 // which stalls even the blocks that make no call.
-#define GATHER(NAME, ELEMENT, WIDEN)                                                                       \
+#define GATHER(NAME, ELEMENT, WIDEN)                                                                         \
   OUT_OF_LINE void NAME(ARRAY_MEMORY const ELEMENT* __restrict input, int64_t row_step, int64_t column_step, \
-                        int rows, int columns, Value* __restrict block, uint64_t sign) {                   \
-    (void)sign;                                                                                            \
-    FOR_PATCH(WIDEN)                                                                                       \
+                        int rows, int columns, Value* __restrict block, uint64_t sign) {                     \
+    (void)sign;                                                                                              \
+    FOR_PATCH(WIDEN)                                                                                         \
   }
 #define SCATTER(NAME, ELEMENT)                                                                          \
   OUT_OF_LINE void NAME(ARRAY_MEMORY ELEMENT* __restrict output, int64_t row_step, int64_t column_step, \
@@ -50,23 +51,33 @@ SCATTER(scatter_values, Value)
 SCATTER(scatter_8, uint8_t)
 SCATTER(scatter_16, uint16_t)
 
-#define PATCH_OF(ELEMENT, array, offset) \
-  (ARRAY_MEMORY ELEMENT*)array + offset + patch.first, patch.row_step, patch.column_step, patch.rows, patch.columns
+#define PATCH_OF(ELEMENT, array, offset)                                                              \
+  (ARRAY_MEMORY ELEMENT*)array + offset + patch.first, patch.row_step, patch.column_step, patch.rows, \
+      patch.columns
 
-INLINE void gather(const struct ScanJob* job, ARRAY_MEMORY const char* input, struct Patch patch, Value* block) {
+INLINE void gather(const struct ScanJob* job, ARRAY_MEMORY const char* input, struct Patch patch,
+                   Value* block) {
   const int bytes = is_integer ? job->input_bytes : (int)sizeof(Value);
   const int64_t offset = job->input_offset;
-  if (bytes == (int)sizeof(Value)) gather_values(PATCH_OF(const Value, input, offset), block, 0);
-  else if (bytes == 1) gather_8(PATCH_OF(const uint8_t, input, offset), block, job->sign_bit);
-  else if (bytes == 2) gather_16(PATCH_OF(const uint16_t, input, offset), block, job->sign_bit);
-  else if (sizeof(Value) == 8) gather_32(PATCH_OF(const uint32_t, input, offset), block, job->sign_bit);
+  if (bytes == (int)sizeof(Value))
+    gather_values(PATCH_OF(const Value, input, offset), block, 0);
+  else if (bytes == 1)
+    gather_8(PATCH_OF(const uint8_t, input, offset), block, job->sign_bit);
+  else if (bytes == 2)
+    gather_16(PATCH_OF(const uint16_t, input, offset), block, job->sign_bit);
+  else if (sizeof(Value) == 8)
+    gather_32(PATCH_OF(const uint32_t, input, offset), block, job->sign_bit);
 }
 
-INLINE void scatter(const struct ScanJob* job, const Value* block, struct Patch patch, ARRAY_MEMORY char* output) {
+INLINE void scatter(const struct ScanJob* job, const Value* block, struct Patch patch,
+                    ARRAY_MEMORY char* output) {
   const int bytes = sizeof(Value) == 4 && is_integer ? job->output_bytes : (int)sizeof(Value);
-  if (bytes == 1) scatter_8(PATCH_OF(uint8_t, output, job->output_offset), block);
-  else if (bytes == 2) scatter_16(PATCH_OF(uint16_t, output, job->output_offset), block);
-  else scatter_values(PATCH_OF(Value, output, job->output_offset), block);
+  if (bytes == 1)
+    scatter_8(PATCH_OF(uint8_t, output, job->output_offset), block);
+  else if (bytes == 2)
+    scatter_16(PATCH_OF(uint16_t, output, job->output_offset), block);
+  else
+    scatter_values(PATCH_OF(Value, output, job->output_offset), block);
 }
 
 /// A patch of `count` neighbours, at most a block.
@@ -111,9 +122,12 @@ INLINE void load_block(const struct ScanJob* job, ARRAY_MEMORY const char* input
     }
 #endif
   } else if (sizeof(Value) == 8 && fills_block(patch)) {
-    if (bytes == 4) load_widened_block(job, input, patch, 4, block);
-    else if (bytes == 2) load_widened_block(job, input, patch, 2, block);
-    else load_widened_block(job, input, patch, 1, block);
+    if (bytes == 4)
+      load_widened_block(job, input, patch, 4, block);
+    else if (bytes == 2)
+      load_widened_block(job, input, patch, 2, block);
+    else
+      load_widened_block(job, input, patch, 1, block);
   } else {
     gather(job, input, patch, spare);
     UNROLLED for (int i = 0; i < block_vectors; ++i) block[i] = load_spare(spare + i * lanes);

@@ -12,7 +12,7 @@ constexpr std::int64_t shortest_row = 32;
 /// A page of each row: enough for the hardware to follow as a stream.
 constexpr std::int64_t widest_strip_bytes = 4096;
 constexpr std::int64_t narrowest_strip_bytes = 512;
-/// Worth handing to another core. Two of them and their results fit in its second-level cache.
+/// Worth handing to another core. Three of them and their results fit in its second-level cache.
 constexpr std::int64_t task_bytes = 64 << 10;
 constexpr std::int64_t min_shared_out_bytes = 512 << 10;
 constexpr std::int64_t min_streamed_bytes = 8 << 20;
@@ -49,7 +49,8 @@ CpuPlan plan_for_cpu(const DeviceInfo& device, const ScanProblem& problem) {
   scan.outer = slabs;
   scan.inner = columns;
   const std::int64_t pieces = slabs * scan.chunks * strips;
-  const std::int64_t task_pieces = cores == 1 ? pieces : divide_up(task_length, std::min(length, chunk_length));
+  const std::int64_t task_pieces =
+      cores == 1 ? pieces : divide_up(task_length, std::min(length, chunk_length));
   const bool streams = static_cast<std::int64_t>(problem.output.size_bytes()) >= min_streamed_bytes &&
                        !may_overlap(problem.input, problem.output);
   return {{.scan = scan,

@@ -23,7 +23,9 @@ INLINE void finish_streaming() { hwy::FlushStream(); }
 
 // Whether the first `count` lanes alone can be moved, touching no memory beyond them.
 #define HAS_MASKS (!HWY_MEM_OPS_MIGHT_FAULT && HWY_TARGET != HWY_SCALAR)
-INLINE Vector load_some(const Value* first, int count) { return hn::MaskedLoad(hn::FirstN(tag, count), tag, first); }
+INLINE Vector load_some(const Value* first, int count) {
+  return hn::MaskedLoad(hn::FirstN(tag, count), tag, first);
+}
 INLINE void store_some(Vector values, Value* first, int count) {
   hn::BlendedStore(values, hn::FirstN(tag, count), tag, first);
 }

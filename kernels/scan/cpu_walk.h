@@ -2,8 +2,8 @@
 //
 // A core owns a chunk of a row, or of a strip of columns, and takes it a block of eight vectors at a time.
 // Down a strip, each lane is a line of its own. Along a row, shuffles add up each vector's lanes, and those
-// totals stand in for the vectors. Between blocks only a small stack is carried, so the additions of one block
-// overlap those of the next, and memory sets the pace.
+// totals stand in for the vectors. Between blocks only a small stack is carried, so the additions of one
+// block overlap those of the next, and memory sets the pace.
 //
 // The includer gives cpu_sums.h.
 
@@ -100,13 +100,14 @@ OUT_OF_LINE void pass_over_strip(struct Task* task, struct Chunk chunk, int64_t 
     store_work(splat(origin_of(&job.scan)), task->stack + column);
   }
   if (is_carried) {
-    for (int64_t column = 0; column < width; ++column) task->stack[column] += carries[column - job.scan.inner];
+    for (int64_t column = 0; column < width; ++column)
+      task->stack[column] += carries[column - job.scan.inner];
   }
   for (int64_t done = 0; done < chunk.length; done += block_vectors) {
     for (int64_t column = 0; column < width; column += lanes) {
       const struct Patch patch = {
-          chunk.first + done * job.position_step + column * job.column_step, job.position_step, job.column_step,
-          chunk.length - done < block_vectors ? (int)(chunk.length - done) : block_vectors,
+          chunk.first + done * job.position_step + column * job.column_step, job.position_step,
+          job.column_step, chunk.length - done < block_vectors ? (int)(chunk.length - done) : block_vectors,
           width - column < lanes ? (int)(width - column) : lanes};
       Vector block[block_vectors], sums[block_vectors + 1];
       load_block(&job.scan, task->input, patch, task->spare, block);
@@ -134,9 +135,12 @@ OUT_OF_LINE void pass_over_strip(struct Task* task, struct Chunk chunk, int64_t 
 INLINE void pass_over_row(struct Task* task, struct Chunk chunk, bool starts, ARRAY_MEMORY Value* carry) {
   const struct ScanJob* scan = &task->job->scan;
   const int64_t ahead = fetch_distance_bytes / scan->input_bytes;
-  if (scan->pass == scan_totals) *carry = total_of_row(task, chunk, ahead);
-  else if (starts) scan_row(task, chunk, true, origin_of(scan), 0, ahead);
-  else scan_row(task, chunk, false, origin_of(scan) + carry[-1], *carry, ahead);
+  if (scan->pass == scan_totals)
+    *carry = total_of_row(task, chunk, ahead);
+  else if (starts)
+    scan_row(task, chunk, true, origin_of(scan), 0, ahead);
+  else
+    scan_row(task, chunk, false, origin_of(scan) + carry[-1], *carry, ahead);
 }
 
 /// Does the job's pass to the pieces of task `index`.
@@ -153,8 +157,10 @@ INLINE void run_task(struct Task* task, int64_t index, ARRAY_MEMORY Value* carri
     chunk.first += column * job->column_step;
     ARRAY_MEMORY Value* carry = carries;
     if (job->scan.pass != scan_whole) carry += (slab * job->scan.chunks + number) * job->scan.inner + column;
-    if (job->scan.inner == 1) pass_over_row(task, chunk, number == 0, carry);
-    else pass_over_strip(task, chunk, left < job->strip_width ? left : job->strip_width, number == 0, carry);
+    if (job->scan.inner == 1)
+      pass_over_row(task, chunk, number == 0, carry);
+    else
+      pass_over_strip(task, chunk, left < job->strip_width ? left : job->strip_width, number == 0, carry);
 
     if (++strip < job->strips) continue;
     strip = 0;

@@ -52,8 +52,12 @@ void scan_in_tiles(const Queue& queue, const ScanProblem& problem, const TileKer
   const Shape& lines = problem.input.shape();
   const ScanTileShape shape = tile_shape(lines, word_bytes, kernels.thread_bits);
   const std::int64_t tiles_across = divide_up(lines[2], 1 << (shape.strip_bits + shape.column_bits));
-  ScanTileJob job{job_for(problem, 1 << shape.position_bits), shape, static_cast<std::uint32_t>(tiles_across),
-                  has_packets(problem, word_bytes)};
+  ScanTileJob job{.scan = job_for(problem, 1 << shape.position_bits),
+                  .shape = shape,
+                  .tiles_across = static_cast<std::uint32_t>(tiles_across),
+                  .has_packets = has_packets(problem, word_bytes),
+                  .tiles_ahead = queue.device().info().units / 2,
+                  .unused = 0};
   const Launch launch{.grid = {divide_up(lines[0], 1 << shape.slab_bits) * job.scan.chunks * tiles_across},
                       .block = {1 << kernels.thread_bits}};
   const Buffer& input = problem.input.buffer();

@@ -43,14 +43,16 @@ struct ScanTileJob {
   struct ScanTileShape shape;
   uint32_t tiles_across;  ///< The inner axis.
   int32_t has_packets;    ///< Whether every row of a tile starts at a whole packet, in both arrays.
+  int32_t tiles_ahead;    ///< How far ahead a block that looks back fetches the input.
+  int32_t unused;
 };
 
 enum {
-  scan_thread_bits = 8,     ///< Of a block on NVIDIA's GPUs.
-  scan_run_bytes = 128,     ///< Of the sums that one thread makes.
-  scan_packet_bytes = 16,   ///< Of the sums that a thread moves at once.
-  scan_ticket_words = 16,   ///< The look-back's ticket has this cache line to itself.
-  scan_block_vectors = 8,   ///< What a CPU core holds in registers.
+  scan_thread_bits = 8,    ///< Of a block on NVIDIA's GPUs.
+  scan_run_bytes = 128,    ///< Of the sums that one thread makes.
+  scan_packet_bytes = 16,  ///< Of the sums that a thread moves at once.
+  scan_ticket_words = 16,  ///< The look-back's ticket has this cache line to itself.
+  scan_block_vectors = 8,  ///< What a CPU core holds in registers.
 };
 
 /// A CPU's piece of work is a chunk of one row, or of a strip of columns. Rows too short to fill vectors

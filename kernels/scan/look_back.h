@@ -7,7 +7,8 @@
 // finishes first changes no bit.
 //
 // A block takes its tile from a ticket, so it waits only for blocks that have started. Each 32 bits of a node
-// travel in one word with a flag, so no fence is needed.
+// travel in one word with a flag, so no fence is needed. A waiting block has no loads in flight, so each
+// block first asks the cache for a later tile: memory stays busy, and totals come sooner and more evenly.
 //
 // The includer gives tile_sums.h and take_ticket.
 #if LOOKS_BACK
@@ -34,9 +35,6 @@ INLINE Word wait_for(GLOBAL const uint64_t* node) {
       is_published &= (uint32_t)(word >> 32);
     }
     if (is_published) return (Word)total;
-#if SLEEP
-    __asm__ volatile("nanosleep.u32 %0;" : : "r"(SLEEP));
-#endif
   }
 }
 
@@ -83,7 +81,8 @@ INLINE struct Ends look_back(const struct ScanJob* job, GLOBAL uint64_t* nodes, 
   int bits = 0;
   while ((chunk + 1) >> bits != 0) ++bits;
   const int end = warp == 0 ? own_levels : (bits + digit_bits - 1) / digit_bits;
-  for (int level = warp == 0 ? 0 : own_levels + warp - 1; level < end; level += warp == 0 ? 1 : threads / 32 - 1) {
+  for (int level = warp == 0 ? 0 : own_levels + warp - 1; level < end;
+       level += warp == 0 ? 1 : threads / 32 - 1) {
     GLOBAL uint64_t* own = node_of(nodes, (uint32_t)job->chunks, chunk, level);
     if (thread == 0) publish(own, total);
     total = add_group(own, chunk >> (level * digit_bits) & 31, total, lane, lefts + level * digit_bits);
@@ -94,6 +93,17 @@ INLINE struct Ends look_back(const struct ScanJob* job, GLOBAL uint64_t* nodes, 
   return ends;
 }
 
+/// Starts to bring the tile that begins at element `first` into the second-level cache.
+INLINE void fetch_tile(const struct ScanJob* job, int64_t first, int thread, GLOBAL const char* input) {
+  const int line = thread * scan_run_bytes;
+  if (first + threads * run_length > job->outer * job->length ||
+      line >= threads * run_length * job->input_bytes)
+    return;
+  __asm__ volatile("prefetch.global.L2 [%0];"
+                   :
+                   : "l"(input + (job->input_offset + first) * job->input_bytes + line));
+}
+
 INLINE void scan_chained_tile(const struct ScanTileJob* job, int thread, GLOBAL const char* input,
                               GLOBAL char* output, GLOBAL uint64_t* status, LOCAL Word* slots,
                               LOCAL Word* tree, LOCAL Word* lefts) {
@@ -102,13 +112,13 @@ INLINE void scan_chained_tile(const struct ScanTileJob* job, int thread, GLOBAL 
   BARRIER();
   const struct ScanTileShape of_row = {0, 0, THREAD_BITS + run_bits, 0};
   const struct Tile tile = tile_at(job, of_row, 1, (uint32_t)tree[0], 0);
+  fetch_tile(scan, tile.first + (int64_t)job->tiles_ahead * threads * run_length, thread, input);
   load_tile(scan, &tile, thread, input, slots);
-  Word run[run_length];
-  const Word total = add_up(of_row, thread, slots, run, tree);
+  const Word total = add_up(of_row, thread, slots, tree);
   GLOBAL uint64_t* nodes =
       status + scan_ticket_words + tile.slab * (scan->chunks + (uint32_t)scan->chunks / 31) * node_words;
   const struct Ends ends = look_back(scan, nodes, (uint32_t)tile.chunk, total, thread, lefts);
-  hand_down(scan, of_row, thread, ends, tree, run, slots);
+  hand_down(scan, of_row, thread, ends, tree, slots);
   store_tile(scan, &tile, thread, slots, output);
 }
 

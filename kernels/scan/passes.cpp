@@ -7,7 +7,9 @@
 
 namespace troika::kernels::scanning {
 
-int bits_for(std::int64_t count) { return std::countr_zero(std::bit_ceil(static_cast<std::uint64_t>(count))); }
+int bits_for(std::int64_t count) {
+  return std::countr_zero(std::bit_ceil(static_cast<std::uint64_t>(count)));
+}
 
 ScanJob job_for(const ScanProblem& problem, std::int64_t chunk_length) {
   const Array& input = problem.input;

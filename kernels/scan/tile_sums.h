@@ -15,8 +15,10 @@ struct Ends {
 /// The ends of one half of a chunk whose first half has the total `left`.
 INLINE struct Ends ends_of_half(struct Ends ends, Word left, bool is_second) {
   const Word middle = add(ends.before, left);
-  if (is_second) ends.before = middle;
-  else ends.after = middle;
+  if (is_second)
+    ends.before = middle;
+  else
+    ends.after = middle;
   return ends;
 }
 
@@ -51,8 +53,8 @@ INLINE void add_up_run(struct ScanTileShape shape, int thread, LOCAL const Word*
 }
 
 /// Leaves the same of the runs' totals in `tree`. Returns the total of the thread's line in this tile.
-INLINE Word add_up(struct ScanTileShape shape, int thread, LOCAL const Word* slots, Word* run,
-                   LOCAL Word* tree) {
+INLINE Word add_up(struct ScanTileShape shape, int thread, LOCAL const Word* slots, LOCAL Word* tree) {
+  Word run[run_length];
   add_up_run(shape, thread, slots, run);
   Word total = run[run_length - 1];
   tree[thread] = total;
@@ -71,15 +73,15 @@ INLINE Word add_up(struct ScanTileShape shape, int thread, LOCAL const Word* slo
 
 /// Puts the running sums in the slots, given those at the tile's ends.
 INLINE void hand_down(const struct ScanJob* job, struct ScanTileShape shape, int thread, struct Ends ends,
-                      LOCAL const Word* tree, Word* run, LOCAL Word* slots) {
+                      LOCAL const Word* tree, LOCAL Word* slots) {
   for (int level = lane_bits_of(shape) - 1; level >= 0; --level) {
     const int half_bit = 1 << (level + shape.column_bits);
     const int last_of_left = (thread & ~half_bit) | (half_bit - (1 << shape.column_bits));
     ends = ends_of_half(ends, tree[last_of_left], (thread & half_bit) != 0);
   }
-#if RELOAD
+  // Adding the run up again frees its registers in between, which makes room for more blocks.
+  Word run[run_length];
   add_up_run(shape, thread, slots, run);
-#endif
   const int in_line = (1 << shape.position_bits) - 1;
 #pragma unroll
   for (int n = 1; n < run_length; ++n) {
@@ -105,21 +107,20 @@ INLINE void scan_tile(const struct ScanTileJob* job, uint32_t block, int thread,
   const struct Tile tile =
       tile_at(job, job->shape, scan->inner, block / job->tiles_across, block % job->tiles_across);
   load_tile(scan, &tile, thread, input, slots);
-  Word run[run_length];
-  const Word total = add_up(tile.shape, thread, slots, run, tree);
+  const Word total = add_up(tile.shape, thread, slots, tree);
 
   // A tile that has carries has one line in each column.
   const int column = thread & ((1 << tile.shape.column_bits) - 1);
   const int64_t carry = (tile.slab * scan->chunks + tile.chunk) * scan->inner + tile.column + column;
   if (scan->pass == scan_totals) {
-    if (thread == column && column < tile.columns) carries[carry] = total;
+    if (thread == column && column <= tile.last_column) carries[carry] = total;
     return;
   }
   struct Ends ends = {origin_of(scan), add(origin_of(scan), total)};
-  if (tile.chunk > 0 && column < tile.columns) {
+  if (tile.chunk > 0 && column <= tile.last_column) {
     ends.before = add(ends.before, carries[carry - scan->inner]);
     ends.after = carries[carry];
   }
-  hand_down(scan, tile.shape, thread, ends, tree, run, slots);
+  hand_down(scan, tile.shape, thread, ends, tree, slots);
   store_tile(scan, &tile, thread, slots, output);
 }

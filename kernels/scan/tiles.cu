@@ -6,15 +6,14 @@
 #define GLOBAL
 #define LOCAL
 #define BARRIER() __syncthreads()
-#ifndef THREAD_BITS
 #define THREAD_BITS scan_thread_bits
-#endif
-#ifndef BLOCKS
-#define BLOCKS 4
-#endif
 #define LOOKS_BACK 1
 
 namespace {
+
+// Blocks on a multiprocessor. Those that wait need as many as shared memory holds; the others need registers.
+constexpr int chained_blocks = __CUDA_ARCH__ >= 900 ? 6 : 4;
+constexpr int plain_blocks = 3;
 
 // OpenCL compiles these headers once a program. Here they are the body of a class template.
 template <typename Value, typename Word>
@@ -41,19 +40,19 @@ struct Scan {
 
 }  // namespace
 
-#define KERNELS(NAME, VALUE, WORD)                                                                   \
-  extern "C" __global__ void __launch_bounds__(1 << THREAD_BITS, BLOCKS)                             \
-      scan_tiles_##NAME(const ScanTileJob job, const char* input, char* output, WORD* carries) {     \
-    using Code = Scan<VALUE, WORD>;                                                                  \
-    __shared__ WORD slots[Code::padded_slots], tree[Code::threads];                                  \
-    Code::scan_tile(&job, blockIdx.x, threadIdx.x, input, output, carries, slots, tree);             \
-  }                                                                                                  \
-  extern "C" __global__ void __launch_bounds__(1 << THREAD_BITS, BLOCKS)                             \
+#define KERNELS(NAME, VALUE, WORD)                                                                    \
+  extern "C" __global__ void __launch_bounds__(1 << THREAD_BITS, plain_blocks)                        \
+      scan_tiles_##NAME(const ScanTileJob job, const char* input, char* output, WORD* carries) {      \
+    using Code = Scan<VALUE, WORD>;                                                                   \
+    __shared__ WORD slots[Code::padded_slots], tree[Code::threads];                                   \
+    Code::scan_tile(&job, blockIdx.x, threadIdx.x, input, output, carries, slots, tree);              \
+  }                                                                                                   \
+  extern "C" __global__ void __launch_bounds__(1 << THREAD_BITS, chained_blocks)                      \
       scan_chained_##NAME(const ScanTileJob job, const char* input, char* output, uint64_t* status) { \
-    using Code = Scan<VALUE, WORD>;                                                                  \
-    __shared__ WORD slots[Code::padded_slots], tree[Code::threads];                                  \
-    __shared__ WORD lefts[Code::most_levels * Code::digit_bits];                                     \
-    Code::scan_chained_tile(&job, threadIdx.x, input, output, status, slots, tree, lefts);           \
+    using Code = Scan<VALUE, WORD>;                                                                   \
+    __shared__ WORD slots[Code::padded_slots], tree[Code::threads];                                   \
+    __shared__ WORD lefts[Code::most_levels * Code::digit_bits];                                      \
+    Code::scan_chained_tile(&job, threadIdx.x, input, output, status, slots, tree, lefts);            \
   }
 
 KERNELS(u32, uint32_t, uint32_t)

@@ -20,7 +20,9 @@ INLINE void store_spare(Vector values, Value* first) { JOIN(vstore, LANES)(value
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 // Volatile, or the optimiser merges a store with the streaming one beside it.
 typedef Vector __attribute__((aligned(WORD_BYTES))) UnalignedVector;
-INLINE void store_array(Vector values, __global Value* first) { *(volatile __global UnalignedVector*)first = values; }
+INLINE void store_array(Vector values, __global Value* first) {
+  *(volatile __global UnalignedVector*)first = values;
+}
 INLINE void stream_array(Vector values, __global Value* first) {
   __builtin_nontemporal_store(values, (__global Vector*)first);
 }
@@ -34,7 +36,8 @@ INLINE void stream_array(Vector values, __global Value* first) { store_array(val
 
 /// 64-bit integers from narrower ones, whose sign bit, if they have one, is `sign`.
 INLINE Vector load_widened(__global const char* first, int bytes, Vector sign) {
-#define WIDENED(NARROW) JOIN(convert_, JOIN(WORD, LANES))(JOIN(vload, LANES)(0, (__global const NARROW*)first))
+#define WIDENED(NARROW) \
+  JOIN(convert_, JOIN(WORD, LANES))(JOIN(vload, LANES)(0, (__global const NARROW*)first))
 #if IS_INTEGER
   return ((bytes == 4 ? WIDENED(uint) : bytes == 2 ? WIDENED(ushort) : WIDENED(uchar)) ^ sign) - sign;
 #else
@@ -45,8 +48,11 @@ INLINE Vector load_widened(__global const char* first, int bytes, Vector sign) {
 // Swizzles, since a driver's shuffle() may go through memory.
 #if LANES == 16
 #define NUMBERS (Indices)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
-#define SWAPPED(v, bit) \
-  (bit == 0 ? v.s1032547698badcfe : bit == 1 ? v.s23016745ab89efcd : bit == 2 ? v.s45670123cdef89ab : v.s89abcdef01234567)
+#define SWAPPED(v, bit)             \
+  (bit == 0   ? v.s1032547698badcfe \
+   : bit == 1 ? v.s23016745ab89efcd \
+   : bit == 2 ? v.s45670123cdef89ab \
+              : v.s89abcdef01234567)
 #define ROTATED(v) v.s123456789abcdef0
 #elif LANES == 8
 #define NUMBERS (Indices)(0, 1, 2, 3, 4, 5, 6, 7)

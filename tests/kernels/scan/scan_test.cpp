@@ -67,8 +67,8 @@ class Trial {
   [[nodiscard]] testing::AssertionResult judge() const {
     const Array& output = output_.array();
     const std::int64_t length = options_.axis ? output.shape()[*options_.axis] : output.size();
-    std::string faults =
-        faults_of(output_, sums_, {output.type(), output.type(), reference::scan_error_bound(output.type(), length)});
+    std::string faults = faults_of(
+        output_, sums_, {output.type(), output.type(), reference::scan_error_bound(output.type(), length)});
     if (faults.empty() && !in_order_.empty()) {
       const auto is_same = [](long double a, long double b) {
         return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
@@ -90,9 +90,9 @@ class Trial {
 
  private:
   [[nodiscard]] testing::AssertionResult describe() const {
-    return testing::AssertionFailure()
-           << (options_.exclusive ? "exclusive" : "inclusive") << ", axis " << testing::PrintToString(options_.axis)
-           << ", of " << to_string(input_) << " into " << to_string(output_) << ": ";
+    return testing::AssertionFailure() << (options_.exclusive ? "exclusive" : "inclusive") << ", axis "
+                                       << testing::PrintToString(options_.axis) << ", of "
+                                       << to_string(input_) << " into " << to_string(output_) << ": ";
   }
 
   Queue queue_;
@@ -120,7 +120,8 @@ class Scan : public DeviceTest {
   }
 
   template <typename Out, typename In>
-  [[nodiscard]] std::vector<Out> sums_of(const std::vector<In>& values, const ScanOptions& options = {}) const {
+  [[nodiscard]] std::vector<Out> sums_of(const std::vector<In>& values,
+                                         const ScanOptions& options = {}) const {
     const Array output{device(), type_of<Out>, {values.size()}};
     scan(queue(), queue().upload(values), output, options);
     return queue().download<Out>(output);
@@ -167,25 +168,35 @@ TEST_P(Scan, TakesEveryIntegerType) {
     kinds.push_back({type});
     if (scan_type(type) != type) kinds.push_back({type, scan_type(type)});
   }
-  expect_right(kinds, {{{8300}},
-                       {{300}, {true}, {.offset = 1}, {}},
-                       {{40, 7}, {false, 1}},
-                       {{19, 36}, {true, 0}}});
+  expect_right(kinds,
+               {{{8300}}, {{300}, {true}, {.offset = 1}, {}}, {{40, 7}, {false, 1}}, {{19, 36}, {true, 0}}});
 }
 
 TEST_P(Scan, TakesLengthsAroundEveryPowerOfTwo) {
   std::vector<Case> cases{{{}}, {{0}}, {{3, 0}, {true, 0}}, {{3, 0}, {false, 1}}};
   for (int power = 2; power <= 1 << 13; power *= 2) {
-    for (const int length : {power - 1, power, power + 1}) cases.push_back({{length}, {cases.size() % 2 == 0}});
+    for (const int length : {power - 1, power, power + 1})
+      cases.push_back({{length}, {cases.size() % 2 == 0}});
   }
   expect_right(each_arithmetic, cases);
 }
 
 TEST_P(Scan, TakesRowsAndColumnsOfAnyShape) {
   std::vector<Case> cases;
-  for (const Shape& shape : {Shape{700, 3, 1}, {300, 16, 1}, {70, 100, 1}, {2, 8196, 1}, {2, 4099, 1},
-                             {1, 2, 4500}, {1, 9, 1100}, {200, 4, 3}, {3, 20, 40}, {1, 600, 12},
-                             {2, 1100, 5}, {1, 1030, 20}, {1, 4200, 2}, {50, 1, 3}}) {
+  for (const Shape& shape : {Shape{700, 3, 1},
+                             {300, 16, 1},
+                             {70, 100, 1},
+                             {2, 8196, 1},
+                             {2, 4099, 1},
+                             {1, 2, 4500},
+                             {1, 9, 1100},
+                             {200, 4, 3},
+                             {3, 20, 40},
+                             {1, 600, 12},
+                             {2, 1100, 5},
+                             {1, 1030, 20},
+                             {1, 4200, 2},
+                             {50, 1, 3}}) {
     cases.push_back({shape, {cases.size() % 3 == 0, -2}});
   }
   expect_right(each_arithmetic, cases);
@@ -262,10 +273,12 @@ TEST_P(Scan, CountsPast32BitsWhenLarge) {
   if (!why_not_large(device(), 8 * count)) {
     const Array wide{device(), u64, {count}};
     scan(queue(), bytes, wide);
-    EXPECT_EQ(queue().download<std::uint64_t>(wide.sliced(0, count - 2, count)), (std::vector<std::uint64_t>{1, 2}));
+    EXPECT_EQ(queue().download<std::uint64_t>(wide.sliced(0, count - 2, count)),
+              (std::vector<std::uint64_t>{1, 2}));
   }
   scan(queue(), bytes, bytes);
-  EXPECT_EQ(queue().download<std::uint8_t>(bytes.sliced(0, count - 2, count)), (std::vector<std::uint8_t>{1, 2}));
+  EXPECT_EQ(queue().download<std::uint8_t>(bytes.sliced(0, count - 2, count)),
+            (std::vector<std::uint8_t>{1, 2}));
 }
 
 TEST_P(Scan, CarriesSpecialValuesForwardOnly) {
@@ -308,7 +321,8 @@ TEST_P(Scan, NeedsLittleWorkspaceForDenseArrays) {
   const std::size_t little = input.size_bytes() / 16;
   EXPECT_LE(workspace_of([&] { scan(queue(), input, input); }), little);
   for (const int axis : {0, 1}) {
-    EXPECT_LE(workspace_of([&] { scan(queue(), input.transposed(), output.transposed(), {.axis = axis}); }), little);
+    EXPECT_LE(workspace_of([&] { scan(queue(), input.transposed(), output.transposed(), {.axis = axis}); }),
+              little);
   }
 }
 
