@@ -13,71 +13,43 @@ struct Patch {
 };
 
 // Whole vectors of neighbours go in loops of fixed length, which compilers vectorise.
-#define FOR_PATCH(MOVE)                                             \
-  const int whole = column_step == 1 ? columns / lanes * lanes : 0; \
-  for (int row = 0; row < rows; ++row, block += lanes) {            \
-    for (int64_t column = 0; column < whole; column += lanes) {     \
-      for (int64_t lane = 0; lane < lanes; ++lane)                  \
-        MOVE(block[column + lane], row* row_step + column + lane);  \
-    }                                                               \
-    for (int64_t column = whole; column < columns; ++column) {      \
-      MOVE(block[column], row* row_step + column * column_step);    \
-    }                                                               \
+#define FOR_PATCH(MOVE, ELEMENT)                                                                \
+  for (int row = 0; row < rows; ++row, block += lanes, array += row_step * bytes) {             \
+    int64_t column = 0;                                                                         \
+    for (; column_step == 1 && column + lanes <= columns; column += lanes) {                    \
+      for (int64_t lane = 0; lane < lanes; ++lane) MOVE(ELEMENT, column + lane, column + lane); \
+    }                                                                                           \
+    for (; column < columns; ++column) MOVE(ELEMENT, column, (column * column_step));           \
   }
+#define TAKE(ELEMENT, index, at) block[index] = ((ARRAY_MEMORY const ELEMENT*)array)[at]
+#define EXTEND(ELEMENT, index, at) \
+  block[index] = (Value)((((ARRAY_MEMORY const ELEMENT*)array)[at] ^ sign) - sign)
+#define PUT(ELEMENT, index, at) ((ARRAY_MEMORY ELEMENT*)array)[at] = (ELEMENT)block[index]
 
-// For what vectors cannot move: edges, strides and narrow integers. A Patch would be passed through memory,
-// which stalls even the blocks that make no call.
-#define GATHER(NAME, ELEMENT, WIDEN)                                                                         \
-  OUT_OF_LINE void NAME(ARRAY_MEMORY const ELEMENT* __restrict input, int64_t row_step, int64_t column_step, \
-                        int rows, int columns, Value* __restrict block, uint64_t sign) {                     \
-    (void)sign;                                                                                              \
-    FOR_PATCH(WIDEN)                                                                                         \
+/// For what vectors cannot load: edges, strides and narrow integers. The patch comes in pieces, since a
+/// struct would pass through memory, which stalls even the blocks that make no call.
+OUT_OF_LINE void gather(ARRAY_MEMORY const char* __restrict array, int bytes, uint64_t sign, int64_t row_step,
+                        int64_t column_step, int rows, int columns, Value* __restrict block) {
+  if (!is_integer || bytes == (int)sizeof(Value)) {
+    FOR_PATCH(TAKE, Value)
+  } else if (bytes == 1) {
+    FOR_PATCH(EXTEND, uint8_t)
+  } else if (bytes == 2) {
+    FOR_PATCH(EXTEND, uint16_t)
+  } else if (sizeof(Value) == 8) {
+    FOR_PATCH(EXTEND, uint32_t)
   }
-#define SCATTER(NAME, ELEMENT)                                                                          \
-  OUT_OF_LINE void NAME(ARRAY_MEMORY ELEMENT* __restrict output, int64_t row_step, int64_t column_step, \
-                        int rows, int columns, const Value* __restrict block) {                         \
-    typedef ELEMENT Element;                                                                            \
-    FOR_PATCH(NARROW)                                                                                   \
-  }
-#define TAKE(value, at) value = input[at]
-#define EXTEND(value, at) value = (Value)((input[at] ^ sign) - sign)
-#define NARROW(value, at) output[at] = (Element)value
-
-GATHER(gather_values, Value, TAKE)
-GATHER(gather_8, uint8_t, EXTEND)
-GATHER(gather_16, uint16_t, EXTEND)
-GATHER(gather_32, uint32_t, EXTEND)
-SCATTER(scatter_values, Value)
-SCATTER(scatter_8, uint8_t)
-SCATTER(scatter_16, uint16_t)
-
-#define PATCH_OF(ELEMENT, array, offset)                                                              \
-  (ARRAY_MEMORY ELEMENT*)array + offset + patch.first, patch.row_step, patch.column_step, patch.rows, \
-      patch.columns
-
-INLINE void gather(const struct ScanJob* job, ARRAY_MEMORY const char* input, struct Patch patch,
-                   Value* block) {
-  const int bytes = is_integer ? job->input_bytes : (int)sizeof(Value);
-  const int64_t offset = job->input_offset;
-  if (bytes == (int)sizeof(Value))
-    gather_values(PATCH_OF(const Value, input, offset), block, 0);
-  else if (bytes == 1)
-    gather_8(PATCH_OF(const uint8_t, input, offset), block, job->sign_bit);
-  else if (bytes == 2)
-    gather_16(PATCH_OF(const uint16_t, input, offset), block, job->sign_bit);
-  else if (sizeof(Value) == 8)
-    gather_32(PATCH_OF(const uint32_t, input, offset), block, job->sign_bit);
 }
 
-INLINE void scatter(const struct ScanJob* job, const Value* block, struct Patch patch,
-                    ARRAY_MEMORY char* output) {
-  const int bytes = sizeof(Value) == 4 && is_integer ? job->output_bytes : (int)sizeof(Value);
-  if (bytes == 1)
-    scatter_8(PATCH_OF(uint8_t, output, job->output_offset), block);
-  else if (bytes == 2)
-    scatter_16(PATCH_OF(uint16_t, output, job->output_offset), block);
-  else
-    scatter_values(PATCH_OF(Value, output, job->output_offset), block);
+OUT_OF_LINE void scatter(ARRAY_MEMORY char* __restrict array, int bytes, int64_t row_step,
+                         int64_t column_step, int rows, int columns, const Value* __restrict block) {
+  if (!is_integer || sizeof(Value) == 8 || bytes == 4) {
+    FOR_PATCH(PUT, Value)
+  } else if (bytes == 1) {
+    FOR_PATCH(PUT, uint8_t)
+  } else {
+    FOR_PATCH(PUT, uint16_t)
+  }
 }
 
 /// A patch of `count` neighbours, at most a block.
@@ -96,10 +68,8 @@ INLINE int lanes_in(struct Patch patch, int index) {
   return count < 0 ? 0 : count < lanes ? count : lanes;
 }
 
-INLINE void load_widened_block(const struct ScanJob* job, ARRAY_MEMORY const char* input, struct Patch patch,
-                               int bytes, Vector* block) {
-  const Vector sign = splat((Value)job->sign_bit);
-  input += (job->input_offset + patch.first) * bytes;
+INLINE void load_widened_block(ARRAY_MEMORY const char* input, int bytes, Vector sign, struct Patch patch,
+                               Vector* block) {
   UNROLLED for (int i = 0; i < block_vectors; ++i) {
     block[i] = load_widened(input + i * patch.row_step * bytes, bytes, sign);
   }
@@ -110,34 +80,36 @@ INLINE void load_widened_block(const struct ScanJob* job, ARRAY_MEMORY const cha
 INLINE void load_block(const struct ScanJob* job, ARRAY_MEMORY const char* input, struct Patch patch,
                        Value* spare, Vector* block) {
   const int bytes = is_integer ? job->input_bytes : (int)sizeof(Value);
-  const int64_t first = job->input_offset + patch.first;
+  input += (job->input_offset + patch.first) * bytes;
   if (bytes == (int)sizeof(Value) && fills_block(patch)) {
     UNROLLED for (int i = 0; i < block_vectors; ++i) {
-      block[i] = load_array((ARRAY_MEMORY const Value*)input + first + i * patch.row_step);
+      block[i] = load_array((ARRAY_MEMORY const Value*)input + i * patch.row_step);
     }
 #if HAS_MASKS
   } else if (bytes == (int)sizeof(Value) && patch.column_step == 1) {
     UNROLLED for (int i = 0; i < block_vectors; ++i) {
-      block[i] = load_some((const Value*)input + first + i * patch.row_step, lanes_in(patch, i));
+      block[i] = load_some((const Value*)input + i * patch.row_step, lanes_in(patch, i));
     }
 #endif
   } else if (sizeof(Value) == 8 && fills_block(patch)) {
-    if (bytes == 4)
-      load_widened_block(job, input, patch, 4, block);
-    else if (bytes == 2)
-      load_widened_block(job, input, patch, 2, block);
-    else
-      load_widened_block(job, input, patch, 1, block);
+    const Vector sign = splat((Value)job->sign_bit);
+    switch (bytes) {
+      case 1: load_widened_block(input, 1, sign, patch, block); break;
+      case 2: load_widened_block(input, 2, sign, patch, block); break;
+      default: load_widened_block(input, 4, sign, patch, block); break;
+    }
   } else {
-    gather(job, input, patch, spare);
+    gather(input, bytes, job->sign_bit, patch.row_step, patch.column_step, patch.rows, patch.columns, spare);
     UNROLLED for (int i = 0; i < block_vectors; ++i) block[i] = load_spare(spare + i * lanes);
   }
 }
 
 INLINE void store_block(const struct ScanCpuJob* job, const Vector* block, struct Patch patch, Value* spare,
                         ARRAY_MEMORY char* output) {
-  if (job->scan.output_bytes == (int)sizeof(Value)) {
-    ARRAY_MEMORY Value* first = (ARRAY_MEMORY Value*)output + job->scan.output_offset + patch.first;
+  const int bytes = sizeof(Value) == 4 && is_integer ? job->scan.output_bytes : (int)sizeof(Value);
+  output += (job->scan.output_offset + patch.first) * bytes;
+  if (bytes == (int)sizeof(Value)) {
+    ARRAY_MEMORY Value* first = (ARRAY_MEMORY Value*)output;
     if (fills_block(patch)) {
       // Streaming pays only where it fills whole cache lines at once.
       const bool fills_lines = sizeof(Vector) == 64 ? patch.row_step % lanes == 0 : patch.row_step == lanes;
@@ -158,5 +130,5 @@ INLINE void store_block(const struct ScanCpuJob* job, const Vector* block, struc
 #endif
   }
   UNROLLED for (int i = 0; i < block_vectors; ++i) store_spare(block[i], spare + i * lanes);
-  scatter(&job->scan, spare, patch, output);
+  scatter(output, bytes, patch.row_step, patch.column_step, patch.rows, patch.columns, spare);
 }

@@ -263,6 +263,19 @@ TEST_P(Scan, DoesNotStallOnALargeCountOfOnes) {
             (std::vector<float>{count - 2, count}));
 }
 
+// A CPU streams these past its caches, but only where whole vectors are aligned.
+TEST_P(Scan, CountsDownLargeColumns) {
+  for (const int columns : {1024, 1028}) {
+    const Array ones{device(), f32, {2100, columns}};
+    const Array counts{device(), f32, ones.shape()};
+    fill(queue(), 1, ones);
+    scan(queue(), ones, counts, {.exclusive = true, .axis = 0});
+    int index = 0;
+    const auto is_row_number = [&](float count) { return static_cast<int>(count) == index++ / columns; };
+    EXPECT_TRUE(std::ranges::all_of(queue().download<float>(counts), is_row_number));
+  }
+}
+
 TEST_P(Scan, CountsPast32BitsWhenLarge) {
   const std::int64_t count = (std::int64_t{1} << 32) + 1;
   if (const auto reason = why_not_large(device(), count)) GTEST_SKIP() << *reason;
