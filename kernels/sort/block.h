@@ -41,18 +41,32 @@ INLINE uint32_t sum_before(uint32_t value, SHARED int64_t* room) {
   return sum - value;
 }
 
-// The lanes of this warp that hold the same digit, in bits `low` and up of `digits`. A vote on each bit is
-// several times faster than the match instruction, whose time grows with the number of different digits.
-INLINE uint32_t vote_for_peers(uint32_t digits, int low) {
+INLINE uint32_t byte_of(uint32_t word, int byte) {
+  uint32_t result;
+  __asm__("prmt.b32 %0, %1, 0, %2;" : "=r"(result) : "r"(word), "r"(0x4440 + byte));
+  return result;
+}
+
+// The lanes of this warp that agree with this one in a bit of `digits`. Votes and logic share one pipe, so
+// the multiplier inverts the vote. `minus_one` must be unknown to the compiler, or it would undo that.
+INLINE uint32_t lanes_alike(uint32_t digits, int bit, uint32_t minus_one) {
+  uint32_t lanes;
+  __asm__ volatile(
+      "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff;"
+      "  @!p mad.lo.u32 %0, %0, %2, %2; }"
+      : "=r"(lanes)
+      : "r"(digits & (1U << bit)), "r"(minus_one));
+  return lanes;
+}
+
+// The lanes that hold the same digit. A vote on each bit is several times faster than the match instruction,
+// whose time grows with the number of different digits.
+INLINE uint32_t vote_for_peers(uint32_t digits, int byte, uint32_t minus_one) {
   uint32_t peers = ~0U;
-  UNROLL for (int bit = 0; bit < sort_digit_bits; ++bit) {
-    uint32_t alike;
-    __asm__ volatile(
-        "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff;"
-        "  @!p not.b32 %0, %0; }"
-        : "=r"(alike)
-        : "r"(digits & (1U << (low + bit))));
-    peers &= alike;
+  UNROLL for (int bit = 8 * byte; bit < 8 * byte + 8; bit += 2) {
+    __asm__("lop3.b32 %0, %0, %1, %2, 0x80;"
+            : "+r"(peers)
+            : "r"(lanes_alike(digits, bit, minus_one)), "r"(lanes_alike(digits, bit + 1, minus_one)));
   }
   return peers;
 }
@@ -63,16 +77,19 @@ INLINE uint32_t sum_before(uint32_t value, SHARED int64_t* room) {
   return (uint32_t)wide_sum_before(value, room);
 }
 
+INLINE uint32_t byte_of(uint32_t word, int byte) { return (word >> (8 * byte)) & 255; }
+
 #endif
 
 // Gives each lane the next place for its digit, in the order of the lanes, and advances `next_places`. The
 // digit is byte `byte` of `digits`. Without votes, lanes find their peers in `masks`, which are zero before
 // and after.
-INLINE uint32_t take_place(uint32_t digits, int byte, SHARED uint32_t* next_places, SHARED uint32_t* masks) {
-  const uint32_t digit = (digits >> (8 * byte)) & (sort_digits - 1);
+INLINE uint32_t take_place(uint32_t digits, int byte, SHARED uint32_t* next_places, SHARED uint32_t* masks,
+                           uint32_t minus_one) {
+  const uint32_t digit = byte_of(digits, byte);
   const uint32_t own = 1U << (THREAD_INDEX % warp_lanes);
 #if SORT_NVIDIA
-  const uint32_t peers = vote_for_peers(digits, 8 * byte);
+  const uint32_t peers = vote_for_peers(digits, byte, minus_one);
 #else
   atomic_or(&masks[digit], own);
   SYNC_WARP();

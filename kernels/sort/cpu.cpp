@@ -105,13 +105,9 @@ void sort_cpu(const Queue& queue, const SortProblem& problem) {
   const auto [spare, home] = sides_for(queue, problem, groups);
   const int key_bytes = problem.key_bytes();
   const int value_bytes = problem.value_bytes();
-  const int index_bytes =
-      problem.makes_indices() ? static_cast<int>(size_of(problem.sorted_values->type())) : 0;
-  const auto by_row = [&](const Place& place, int bytes) {
-    return Path{place.offset, problem.length * bytes, 0};
-  };
+  const int index_bytes = problem.makes_indices() ? indices.element_bytes : 0;
   const auto path = [&](const Place& place, int bytes) {
-    if (place.is_output) return by_row(place, std::max(bytes, index_bytes));
+    if (place.element_bytes != 0) return Path{place.offset, problem.length * place.element_bytes, 0};
     return Path{place.offset, 0, problem.length * bytes};
   };
   const sorting::Job job{.rows = problem.rows,
@@ -120,13 +116,13 @@ void sort_cpu(const Queue& queue, const SortProblem& problem) {
                          .key_bytes = key_bytes,
                          .value_bytes = value_bytes,
                          .index_bytes = index_bytes,
-                         .keys = by_row(input.keys, key_bytes),
-                         .values = by_row(input.values, problem.values ? value_bytes : 0),
+                         .keys = path(input.keys, key_bytes),
+                         .values = path(input.values, value_bytes),
                          .home_keys = path(home.keys, key_bytes),
                          .home_values = path(home.values, value_bytes),
                          .spare_keys = path(spare.keys, key_bytes),
                          .spare_values = path(spare.values, value_bytes),
-                         .indices = by_row(indices, index_bytes)};
+                         .indices = path(indices, index_bytes)};
   queue.launch(cpu_kernel(queue.device(), "sort_rows", sorting::sort_group), {.grid = {groups}}, job,
                input.keys.buffer, input.values.buffer, home.keys.buffer, home.values.buffer,
                spare.keys.buffer, spare.values.buffer, indices.buffer);

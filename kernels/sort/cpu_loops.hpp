@@ -42,7 +42,7 @@ struct Loops {
   /// Of floats' ordered forms, or of integers as they are.
   Survey (*survey)(const char* keys, std::size_t count, Order order);
   /// Adds each key to the bin of its digit.
-  void (*count)(const char* keys, std::size_t count, Digit digit, std::size_t* bins);
+  void (*count_digits)(const char* keys, std::size_t count, Digit digit, std::size_t* bins);
   /// Moves each item to the position for its digit, which it advances. A target that `is_cold` is fetched
   /// ahead of the stores.
   void (*scatter)(Items source, Items target, std::size_t count, Digit digit, std::size_t* positions,

@@ -115,7 +115,7 @@ void sort_in_cache(const Loops& loops, Order order, Range range, std::uint64_t v
     if ((varying >> shift & 0xFF) == 0) continue;
     const Digit digit{order, shift};
     std::array<std::size_t, 256> bins{};
-    loops.count(range.now.keys, range.count, digit, bins.data());
+    loops.count_digits(range.now.keys, range.count, digit, bins.data());
     const std::size_t flip = bin_flip(digit);
     for (std::size_t rank = 0, position = 0; rank < bins.size(); ++rank) {
       position += std::exchange(bins[rank ^ flip], position);
@@ -143,7 +143,7 @@ void split(const Loops& loops, Order order, Range range, std::uint64_t varying) 
   const Chunks chunks{range.count};
   std::vector<std::size_t> positions(chunks.count() * bins);
   chunks.for_each([&](std::size_t chunk, std::size_t first, std::size_t count) {
-    loops.count(loops.after(range.now, first).keys, count, digit, &positions[chunk * bins]);
+    loops.count_digits(loops.after(range.now, first).keys, count, digit, &positions[chunk * bins]);
   });
 
   std::vector<std::size_t> starts(bins + 1);

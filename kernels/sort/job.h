@@ -46,4 +46,5 @@ struct SortJob {
   int32_t writes_keys;
   int32_t is_float;
   int32_t looks_back;
+  uint32_t minus_one;  // For lanes_alike in block.h.
 };

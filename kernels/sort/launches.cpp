@@ -23,6 +23,7 @@ SortJob job_of(const SortProblem& problem) {
   job.flip = problem.flip;
   job.value_bytes = problem.value_bytes();
   job.is_float = problem.is_float();
+  job.minus_one = ~0U;
   return job;
 }
 
@@ -36,8 +37,7 @@ void aim(SortJob& job, const SortProblem& problem, const Side& source, const Sid
   const bool ends_indices = is_last && problem.makes_indices();
   job.makes_indices = is_first && problem.makes_indices();
   job.writes_keys = !ends_indices;
-  job.sorted_value_bytes =
-      ends_indices ? static_cast<int>(size_of(problem.sorted_values->type())) : job.value_bytes;
+  job.sorted_value_bytes = ends_indices ? target.values.element_bytes : job.value_bytes;
 }
 
 /// Cuts each row into at most `chunks` chunks of whole tiles.

@@ -121,7 +121,7 @@ INLINE int64_t move_tile(const struct SortJob* job, SHARED struct Tile* tile, st
   } else {
     pack_digits(job, keys, false, digits);
   }
-  UNROLL for (int k = 0; k < items; ++k) ATOMIC_ADD(&of_warp[(digits[k / 4] >> (k % 4 * 8)) & 255], 1U);
+  UNROLL for (int k = 0; k < items; ++k) ATOMIC_ADD(&of_warp[byte_of(digits[k / 4], k % 4)], 1U);
   SYNC_BLOCK();
 
   // Here a thread deals with one digit.
@@ -142,7 +142,7 @@ INLINE int64_t move_tile(const struct SortJob* job, SHARED struct Tile* tile, st
 
   uint32_t places[items];
   UNROLL for (int k = 0; k < items; ++k) {
-    places[k] = take_place(digits[k / 4], k % 4, of_warp, masks);
+    places[k] = take_place(digits[k / 4], k % 4, of_warp, masks, job->minus_one);
     if (SORT_NVIDIA) tile->sorted.keys[places[k]] = keys[k];
   }
   if (!SORT_NVIDIA) {  // Only now are the masks out of the way.

@@ -14,6 +14,8 @@ struct SortProblem {
   std::int64_t rows = 1;
   std::int64_t length = 1;
   Array keys;
+  /// Whether `keys` are staged in scratch, and so may be overwritten.
+  bool keys_are_a_copy = false;
   /// For ordered() in order.h.
   std::uint64_t flip = 0;
   /// Absent if only indices are wanted.

@@ -5,8 +5,9 @@
 namespace troika::kernels {
 namespace {
 
-Place place_of(const Array& array, bool is_output) {
-  return {array.buffer(), array.offset() * static_cast<std::int64_t>(size_of(array.type())), is_output};
+Place place_of(const Array& array) {
+  const auto bytes = static_cast<int>(size_of(array.type()));
+  return {array.buffer(), array.offset() * bytes, bytes};
 }
 
 /// Hands out arrays of `count` elements from vacant memory while that lasts, and then from scratch.
@@ -15,7 +16,7 @@ class Workspace {
   Workspace(const Queue& queue, const std::vector<Array>& vacant, std::int64_t count)
       : queue_{&queue}, count_{count} {
     for (const Array& array : vacant) {
-      const Place first = place_of(array, false);
+      const Place first = place_of(array);
       rooms_.push_back({first, first.offset + static_cast<std::int64_t>(array.size_bytes())});
     }
   }
@@ -45,12 +46,12 @@ class Workspace {
 }  // namespace
 
 Side input_side(const SortProblem& problem) {
-  return {place_of(problem.keys, false), place_of(problem.values.value_or(problem.keys), false)};
+  return {place_of(problem.keys), place_of(problem.values.value_or(problem.keys))};
 }
 
 Side output_side(const SortProblem& problem) {
   const Array& keys = problem.sorted_keys ? *problem.sorted_keys : *problem.sorted_values;
-  return {place_of(keys, true), place_of(problem.sorted_values.value_or(keys), true)};
+  return {place_of(keys), place_of(problem.sorted_values.value_or(keys))};
 }
 
 Sides sides_for(const Queue& queue, const SortProblem& problem, std::int64_t rows) {
@@ -62,9 +63,10 @@ Sides sides_for(const Queue& queue, const SortProblem& problem, std::int64_t row
               .home = output_side(problem)};
   if (!problem.makes_indices()) return sides;
 
-  // The indices' memory holds the larger of the two that fits.
-  const auto index_bytes = static_cast<int>(size_of(problem.sorted_values->type()));
-  if (key_bytes > value_bytes && key_bytes <= index_bytes) {
+  // The indices' memory holds the larger of the two that fits and has no other home.
+  if (problem.keys_are_a_copy) {
+    sides.home.keys = place_of(problem.keys);
+  } else if (key_bytes > value_bytes && key_bytes <= sides.home.keys.element_bytes) {
     sides.home.values = workspace.take(value_bytes);
   } else {
     sides.home.keys = workspace.take(key_bytes);

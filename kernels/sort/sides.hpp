@@ -11,8 +11,8 @@ namespace troika::kernels {
 struct Place {
   Buffer buffer;
   std::int64_t offset = 0;  ///< In bytes.
-  /// Whether it lies in an output, and so has room for every row.
-  bool is_output = false;
+  /// The bytes of an element, if the place is one of the problem's arrays and so has room for every row.
+  int element_bytes = 0;
 };
 
 /// A side that has no keys or no values repeats its other place, since a kernel's arguments cannot be null.

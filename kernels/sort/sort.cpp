@@ -31,6 +31,15 @@ void check_keys(const Checks& check, const Array& keys, int axis) {
   }
 }
 
+void check_output(const Checks& check, std::string_view name, const Array& output,
+                  std::string_view input_name, const Array& input) {
+  if (output.type() != input.type()) {
+    check.refuse(fmt::format("{} is {}, but the {} are {}", name, name_of(output.type()), input_name,
+                             name_of(input.type())));
+  }
+  check.output(name, output, input.type(), input.shape());
+}
+
 std::uint64_t flip_for(Type type, bool descending) {
   const std::uint64_t sign = std::uint64_t{1} << (8 * size_of(type) - 1);
   if (!is_integer(type)) return descending ? sign : 0;
@@ -86,7 +95,8 @@ class Staging {
   void stage(Array* input, Array* output, std::vector<Array>& vacant) {
     if (output != nullptr && !output->is_contiguous()) {
       if (const std::optional<Array> memory = memory_of(*output)) vacant.push_back(*memory);
-      const Array staged = queue_->scratch(output->type(), output->shape());
+      const bool has_narrow_indices = input == nullptr && given_->value_bytes() == 4;
+      const Array staged = queue_->scratch(has_narrow_indices ? Type::u32 : output->type(), output->shape());
       deliveries_.emplace_back(staged, *output);
       *output = staged;
     } else if (input == nullptr || can_read(*input, output)) {
@@ -142,6 +152,7 @@ void solve(const Queue& queue, SortProblem given, const SortOptions& options) {
   Staging staging{queue, given};
   staging.stage(&problem.keys, pointer_to(problem.sorted_keys), problem.vacant);
   staging.stage(pointer_to(problem.values), pointer_to(problem.sorted_values), problem.vacant);
+  problem.keys_are_a_copy = problem.keys.buffer() != given.keys.buffer();
   run(queue, problem);
   staging.deliver();
 }
@@ -153,7 +164,7 @@ void sort(const Queue& queue, const Array& keys, const Array& output, const Sort
   const TraceRange range{queue, "sort"};
   const kernels::Checks check{"sort", queue};
   kernels::check_keys(check, keys, options.axis);
-  check.output("output", output, keys.type(), keys.shape());
+  kernels::check_output(check, "output", output, "keys", keys);
   kernels::solve(queue, {.keys = keys, .sorted_keys = output}, options);
 }
 
@@ -164,8 +175,8 @@ void sort_pairs(const Queue& queue, const Array& keys, const Array& values, cons
   kernels::check_keys(check, keys, options.axis);
   check.on_device("values", values);
   check.has_shape("values", values, keys.shape());
-  check.output("sorted_keys", sorted_keys, keys.type(), keys.shape());
-  check.output("sorted_values", sorted_values, values.type(), keys.shape());
+  kernels::check_output(check, "sorted_keys", sorted_keys, "keys", keys);
+  kernels::check_output(check, "sorted_values", sorted_values, "values", values);
   if (may_overlap(sorted_keys, sorted_values) && !kernels::interleave(sorted_keys, sorted_values)) {
     check.refuse("sorted_keys and sorted_values may overlap; give each memory of its own");
   }

@@ -1,0 +1,1 @@
+target_sources(troika-tests PRIVATE fixture.cpp order_test.cpp runtime_test.cpp)
