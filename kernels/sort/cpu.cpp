@@ -63,8 +63,10 @@ void write_indices(char* target, int bytes, std::int64_t count, const ValueAt& v
 
 /// The home side lies partly in the indices, so the sort ends in the spare, and they are written from there.
 void sort_indices(const Job& job, const Loops& loops, const Range& row, char* indices) {
-  write_indices(row.spare.values, job.value_bytes, job.length, [](std::int64_t i) { return i; });
-  sort_range(loops, job.order, {{row.now.keys, row.spare.values}, row.spare, row.home, row.count});
+  // They start on the keys' side, if those are on one.
+  const Items start{row.now.keys, row.now.keys == row.home.keys ? row.home.values : row.spare.values};
+  write_indices(start.values, job.value_bytes, job.length, [](std::int64_t i) { return i; });
+  sort_range(loops, job.order, {start, row.spare, row.home, row.count});
   if (job.value_bytes == 8) return static_cast<void>(std::memcpy(indices, row.spare.values, 8 * row.count));
   write_indices(indices, job.index_bytes, job.length, [sorted = row.spare.values](std::int64_t i) {
     std::uint32_t index = 0;
