@@ -38,7 +38,7 @@ INLINE void count_chunk(const struct SortJob* job, SHARED uint32_t* bins, GLOBAL
   const int64_t first = BLOCK_INDEX % job->chunks * job->chunk_length;
   GLOBAL const Key* keys = (GLOBAL const Key*)(buffer + job->keys) + row * job->length + first;
   const uint32_t count = (uint32_t)min(job->chunk_length, job->length - first);
-  if (job->looks_back) {
+  if (looks_back(job)) {
     count_keys(job, keys, count, true, bins);
     for (int bin = THREAD_INDEX; bin < passes * sort_digits; bin += sort_digits) {
       if (bins[bin] != 0) ATOMIC_ADD(&table[job->histograms + row * passes * sort_digits + bin], bins[bin]);

@@ -8,6 +8,9 @@
 #include "kernels/sort/job.h"
 #endif
 
+// Only NVIDIA promises that a running block goes on while others wait for it.
+INLINE bool looks_back(const struct SortJob* job) { return SORT_NVIDIA && job->looks_back; }
+
 // Odd passes invert the upper bit of the state. The positions that one pass leaves therefore read as unset in
 // the next, and the table is cleared only once a sort.
 #define STATUS_POSITION (2U << sort_status_bits)

@@ -131,7 +131,7 @@ INLINE int64_t move_tile(const struct SortJob* job, SHARED struct Tile* tile, st
     before_warp[warp] = total;
     total += tile->digits.of_warp[warp][THREAD_INDEX];
   }
-  if (job->looks_back) {
+  if (looks_back(job)) {
     publish(status, job->pass, first == 0 ? STATUS_POSITION : STATUS_COUNT, (uint32_t)position + total);
   }
   const uint32_t start = sum_before(total, tile->shifts);
@@ -152,7 +152,7 @@ INLINE int64_t move_tile(const struct SortJob* job, SHARED struct Tile* tile, st
   if (has_values) load_words(job, row, first, count, words);
 
   // By now the earlier tiles have had time to publish.
-  if (job->looks_back && first != 0) {
+  if (looks_back(job) && first != 0) {
     position = look_back(status, job->pass);
     publish(status, job->pass, STATUS_POSITION, (uint32_t)position + total);
   }
@@ -173,12 +173,15 @@ INLINE int64_t move_tile(const struct SortJob* job, SHARED struct Tile* tile, st
   return position + total;
 }
 
-// Where the first of a chunk's keys with this thread's digit goes.
+// Where the first of a chunk's keys with this thread's digit goes. A block that has a row to itself counts it
+// here. The others count nothing, since PoCL compiles all that follows a conditional barrier twice.
 INLINE int64_t first_position(const struct SortJob* job, SHARED struct Tile* tile, struct Arrays arrays,
                               int64_t row, uint32_t chunk, GLOBAL const uint32_t* table) {
-  int64_t in_row = 0;
+  SHARED uint32_t* bins = tile->digits.of_warp[0];
+  count_keys(job, (GLOBAL const Key*)arrays.keys, job->chunks == 1 ? (uint32_t)job->length : 0, false, bins);
+  int64_t in_row = bins[THREAD_INDEX];
   int64_t before_chunk = 0;
-  if (job->looks_back) {
+  if (looks_back(job)) {
     in_row = table[job->histograms + (row * passes + job->pass) * sort_digits + THREAD_INDEX];
   } else if (job->chunks > 1) {
     table += row * job->chunks * sort_digits + THREAD_INDEX;
@@ -186,30 +189,30 @@ INLINE int64_t first_position(const struct SortJob* job, SHARED struct Tile* til
       if (other == chunk) before_chunk = in_row;
       in_row += table[other * sort_digits];
     }
-  } else {
-    count_keys(job, (GLOBAL const Key*)arrays.keys, (uint32_t)job->length, false, tile->digits.of_warp[0]);
-    in_row = tile->digits.of_warp[0][THREAD_INDEX];
   }
   return wide_sum_before(in_row, tile->shifts) + before_chunk;
 }
 
 INLINE void move_chunk(const struct SortJob* job, SHARED struct Tile* tile, struct Arrays buffers,
                        GLOBAL uint32_t* table) {
-  if (THREAD_INDEX == 0) tile->ticket = job->looks_back ? ATOMIC_ADD(&table[job->pass], 1U) : BLOCK_INDEX;
-  SYNC_BLOCK();
-  const uint32_t ticket = tile->ticket;
+  uint32_t ticket = BLOCK_INDEX;
+  if (looks_back(job)) {
+    if (THREAD_INDEX == 0) tile->ticket = ATOMIC_ADD(&table[job->pass], 1U);
+    SYNC_BLOCK();
+    ticket = tile->ticket;
+  }
   const int64_t row = ticket / job->chunks;
   const uint32_t chunk = ticket % job->chunks;
   const struct Arrays arrays = arrays_from(job, buffers, row * job->length, sizeof(Key));
   GLOBAL uint32_t* status = table + job->statuses + (int64_t)ticket * sort_digits + THREAD_INDEX;
 
-  int64_t position = job->looks_back && chunk != 0 ? 0 : first_position(job, tile, arrays, row, chunk, table);
+  int64_t position = looks_back(job) && chunk != 0 ? 0 : first_position(job, tile, arrays, row, chunk, table);
   int64_t first = chunk * job->chunk_length;
   const int64_t end = min(first + job->chunk_length, job->length);
-  while (true) {
+  do {
     position = move_tile(job, tile, arrays, first, position, status);
     first += tile_keys;
-    if (first >= end) return;
+    if (looks_back(job)) return;
     SYNC_BLOCK();
-  }
+  } while (first < end);
 }
