@@ -59,13 +59,27 @@ INLINE void pack_digits(const struct SortJob* job, const Key* keys, bool is_floa
   }
 }
 
-INLINE void write_keys(const struct SortJob* job, SHARED struct Tile* tile, uint32_t count, bool is_float,
-                       GLOBAL Key* target) {
-  UNROLL_BY_8 for (uint32_t place = THREAD_INDEX; place < count; place += sort_digits) {
-    const Key key = tile->sorted.keys[place];
-    const uint32_t digit = digit_of(job, key, job->pass, is_float);
-    if (!has_values || job->writes_keys) (target + place)[tile->shifts[digit]] = key;
-    if (has_values) tile->digits.sorted[place] = (unsigned char)digit;
+// The key at place `k` + THREAD_INDEX. `target` is advanced by THREAD_INDEX too.
+INLINE void write_key(const struct SortJob* job, SHARED struct Tile* tile, int k, bool is_float,
+                      bool is_wanted, GLOBAL Key* target) {
+  const Key key = tile->sorted.keys[k + THREAD_INDEX];
+  const uint32_t digit = digit_of(job, key, job->pass, is_float);
+  if (is_wanted) (target + tile->shifts[digit])[k] = key;
+  if (has_values) tile->digits.sorted[k + THREAD_INDEX] = (unsigned char)digit;
+}
+
+// A branch for each key would keep their loads from overlapping, so the common cases have none.
+INLINE void write_keys(const struct SortJob* job, SHARED struct Tile* tile, uint32_t count,
+                       GLOBAL char* row) {
+  GLOBAL Key* target = (GLOBAL Key*)(row + THREAD_INDEX * sizeof(Key));
+  if (count < tile_keys || !job->writes_keys) {
+    for (int k = 0; k + THREAD_INDEX < count; k += sort_digits) {
+      write_key(job, tile, k, job->is_float, job->writes_keys, target);
+    }
+  } else if (job->is_float) {
+    UNROLL for (int k = 0; k < tile_keys; k += sort_digits) write_key(job, tile, k, true, true, target);
+  } else {
+    UNROLL for (int k = 0; k < tile_keys; k += sort_digits) write_key(job, tile, k, false, true, target);
   }
 }
 
@@ -83,20 +97,21 @@ INLINE void load_words(const struct SortJob* job, struct Arrays row, int64_t fir
 
 INLINE void write_values(const struct SortJob* job, SHARED const struct Tile* tile, struct Arrays row,
                          int64_t first, uint32_t count) {
-  if (job->sorted_value_bytes == sizeof(Word)) {
-    UNROLL_BY_8 for (uint32_t place = THREAD_INDEX; place < count; place += sort_digits) {
-      ((GLOBAL Word*)row.sorted_values + place)[tile->shifts[tile->digits.sorted[place]]] =
-          tile->sorted.words[place];
+  if (count == tile_keys && job->sorted_value_bytes == sizeof(Word)) {
+    GLOBAL Word* target = (GLOBAL Word*)(row.sorted_values + THREAD_INDEX * sizeof(Word));
+    UNROLL for (int k = 0; k < tile_keys; k += sort_digits) {
+      (target + tile->shifts[tile->digits.sorted[k + THREAD_INDEX]])[k] =
+          tile->sorted.words[k + THREAD_INDEX];
     }
     return;
   }
   for (uint32_t place = THREAD_INDEX; place < count; place += sort_digits) {
     const int64_t position = tile->shifts[tile->digits.sorted[place]] + place;
-    const Word index = tile->sorted.words[place];
+    const Word word = tile->sorted.words[place];
     if (job->value_bytes == sizeof(Word)) {
-      store_word(row.sorted_values, position, 8, index);
+      store_word(row.sorted_values, position, job->sorted_value_bytes, word);
     } else {
-      copy_element(row.values, first + (index - (Word)first), row.sorted_values, position, job->value_bytes);
+      copy_element(row.values, first + (word - (Word)first), row.sorted_values, position, job->value_bytes);
     }
   }
 }
@@ -121,7 +136,7 @@ INLINE int64_t move_tile(const struct SortJob* job, SHARED struct Tile* tile, st
   } else {
     pack_digits(job, keys, false, digits);
   }
-  UNROLL for (int k = 0; k < items; ++k) ATOMIC_ADD(&of_warp[byte_of(digits[k / 4], k % 4)], 1U);
+  UNROLL for (int k = 0; k < items; ++k) ATOMIC_ADD(&of_warp[(digits[k / 4] >> (k % 4 * 8)) & 255], 1U);
   SYNC_BLOCK();
 
   // Here a thread deals with one digit.
@@ -159,11 +174,7 @@ INLINE int64_t move_tile(const struct SortJob* job, SHARED struct Tile* tile, st
   tile->shifts[THREAD_INDEX] = position - start;
   SYNC_BLOCK();
 
-  if (job->is_float) {
-    write_keys(job, tile, count, true, (GLOBAL Key*)row.sorted_keys);
-  } else {
-    write_keys(job, tile, count, false, (GLOBAL Key*)row.sorted_keys);
-  }
+  write_keys(job, tile, count, row.sorted_keys);
   if (has_values) {
     SYNC_BLOCK();
     UNROLL for (int k = 0; k < items; ++k) tile->sorted.words[places[k]] = words[k];
