@@ -9,4 +9,4 @@ troika_embed_opencl(kernels_gpu.cl AFTER ${shared} block.h look_back.h count.h p
 troika_embed_opencl(kernels_cpu.cl AFTER ${shared})
 
 # The CPU backend
-target_sources(troika PRIVATE cpu.cpp cpu_loops.cpp cpu_radix.cpp)
+target_sources(troika PRIVATE cpu.cpp cpu_loops.cpp cpu_radix.cpp cpu_vectors.cpp)

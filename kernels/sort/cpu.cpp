@@ -66,7 +66,7 @@ void sort_indices(const Job& job, const Loops& loops, const Range& row, char* in
   // They start on the keys' side, if those are on one.
   const Items start{row.now.keys, row.now.keys == row.home.keys ? row.home.values : row.spare.values};
   write_indices(start.values, job.value_bytes, job.length, [](std::int64_t i) { return i; });
-  sort_range(loops, job.order, {start, row.spare, row.home, row.count});
+  sort_range(loops, {start, row.spare, row.home, row.count});
   if (job.value_bytes == 8) return static_cast<void>(std::memcpy(indices, row.spare.values, 8 * row.count));
   write_indices(indices, job.index_bytes, job.length, [sorted = row.spare.values](std::int64_t i) {
     std::uint32_t index = 0;
@@ -77,7 +77,7 @@ void sort_indices(const Job& job, const Loops& loops, const Range& row, char* in
 
 void sort_group(const Block& block, const Job& job, char* keys, char* values, char* home_keys,
                 char* home_values, char* spare_keys, char* spare_values, char* indices) {
-  const Loops loops = loops_for(job.key_bytes, job.value_bytes);
+  const Loops loops{job.key_bytes, job.value_bytes, job.order};
   const std::int64_t group = block.index.x;
   const std::int64_t end = job.rows * (group + 1) / block.grid.x;
   for (std::int64_t row = job.rows * group / block.grid.x; row < end; ++row) {
@@ -87,7 +87,7 @@ void sort_group(const Block& block, const Job& job, char* keys, char* values, ch
         .spare = {job.spare_keys.at(spare_keys, row, group), job.spare_values.at(spare_values, row, group)},
         .count = static_cast<std::size_t>(job.length)};
     if (job.index_bytes == 0) {
-      sort_range(loops, job.order, range);
+      sort_range(loops, range);
     } else {
       sort_indices(job, loops, range, job.indices.at(indices, row, group));
     }

@@ -1,8 +1,12 @@
-// The inner loops of the CPU backend's sort, for each size of key and value.
+// The inner loops of the CPU backend's sort. Vectors work out the keys' digits, a batch at a time, so the
+// scalar loops that count and move them are the same for every type and order.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+
+#include "kernels/sort/cpu_vectors.hpp"
 
 namespace troika::kernels::sorting {
 
@@ -12,53 +16,44 @@ struct Items {
   char* values = nullptr;
 };
 
-/// The arguments of ordered().
-struct Order {
-  std::uint64_t flip = 0;
-  bool is_float = false;
-};
+class Loops {
+ public:
+  Loops(int key_bytes, int value_bytes, Order order);
 
-/// Bits of a float's ordered form, or of an integer as it is: its flip only changes the order of the bins.
-struct Digit {
-  Order order;
-  int shift = 0;
-  int bits = 8;
-};
-
-/// The bits that are set in some of a range's keys, and in all of them.
-struct Survey {
-  std::uint64_t in_some = 0;
-  std::uint64_t in_all = ~std::uint64_t{0};
-
-  [[nodiscard]] std::uint64_t varying() const { return in_some ^ in_all; }
-};
-
-/// sort_few takes up to this many keys.
-constexpr std::size_t few_keys = 32;
-
-struct Loops {
-  std::size_t key_bytes;
-  std::size_t value_bytes;
-  /// Of floats' ordered forms, or of integers as they are.
-  Survey (*survey)(const char* keys, std::size_t count, Order order);
-  /// Adds each key to the bin of its digit.
-  void (*count_digits)(const char* keys, std::size_t count, Digit digit, std::size_t* bins);
-  /// Moves each item to the position for its digit, which it advances. A target that `is_cold` is fetched
-  /// ahead of the stores.
-  void (*scatter)(Items source, Items target, std::size_t count, Digit digit, std::size_t* positions,
-                  bool is_cold);
-  /// The first index from `first` on whose key agrees with the next in all bits from `shift` up, else
-  /// `count`; and in `end` the index after the last that agrees with it.
-  std::size_t (*find_run)(const char* keys, std::size_t first, std::size_t count, Order order, int shift,
-                          std::size_t& end);
-  /// `target` may be `source`.
-  void (*sort_few)(Items source, Items target, std::size_t count, Order order);
-
+  [[nodiscard]] std::size_t key_bytes() const { return key_bytes_; }
+  [[nodiscard]] std::size_t value_bytes() const { return value_bytes_; }
+  [[nodiscard]] bool has_floats() const { return order_.is_float; }
   [[nodiscard]] Items after(Items items, std::size_t count) const {
-    return {items.keys + count * key_bytes, items.values + count * value_bytes};
+    return {items.keys + count * key_bytes_, items.values + count * value_bytes_};
   }
-};
 
-[[nodiscard]] Loops loops_for(int key_bytes, int value_bytes);
+  [[nodiscard]] Survey survey(const char* keys, std::size_t count) const {
+    return vectors_->survey(keys, count, order_);
+  }
+  /// Adds each key to the bin of its digit.
+  void count_digits(const char* keys, std::size_t count, Digit digit, std::size_t* bins) const;
+  /// Moves each item to the position for its digit, which it advances.
+  void scatter(Items source, Items target, std::size_t count, Digit digit, std::size_t* positions) const;
+  /// Sorts keys of up to few_bytes. `target` may be `source`.
+  void sort_few(Items source, Items target, std::size_t count) const;
+  /// Calls visit(first, count) for each run of keys that agree in all bits from `shift` up. It may reorder
+  /// them.
+  void for_each_tie(const char* keys, std::size_t count, int shift,
+                    const std::function<void(std::size_t, std::size_t)>& visit) const;
+
+  /// For one size of key and of value.
+  struct Movers {
+    void (*scatter)(Items source, Items target, std::size_t count, const std::uint16_t* digits,
+                    std::size_t* positions);
+    void (*permute)(Items source, Items target, std::size_t count, const std::uint8_t* places);
+  };
+
+ private:
+  std::size_t key_bytes_;
+  std::size_t value_bytes_;
+  Order order_;
+  const VectorLoops* vectors_;
+  Movers movers_;
+};
 
 }  // namespace troika::kernels::sorting

@@ -13,6 +13,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -20,19 +21,21 @@ namespace troika::kernels::sorting {
 namespace {
 
 /// The most that is sorted in the cache, which holds it twice, and what a split aims at.
-constexpr std::size_t cached_bytes = 384 << 10;
-constexpr std::size_t bucket_bytes = 128 << 10;
+constexpr std::size_t cached_bytes = 448 << 10;
+constexpr std::size_t bucket_bytes = 256 << 10;
 /// The lines that a split is filling must stay in the cache.
 constexpr int most_split_bits = 11;
-/// With this many more bits than number the keys, about one key in 32 has a tie.
-constexpr int tie_bits = 5;
+constexpr int most_float_split_bits = 14;
+/// A bucket is sorted by more bytes until fewer of its keys than this are likely to tie.
+constexpr double rare_ties = 1.0 / 32;
 
 /// The pieces of a large range that threads share.
 class Chunks {
  public:
-  explicit Chunks(std::size_t keys)
+  explicit Chunks(std::size_t keys, std::size_t least = 0)
       : keys_{keys},
-        count_{std::clamp<std::size_t>(keys / least_keys, 1, 4 * tbb::this_task_arena::max_concurrency())} {}
+        count_{std::clamp<std::size_t>(keys / std::max(least, least_keys), 1,
+                                       4 * tbb::this_task_arena::max_concurrency())} {}
 
   [[nodiscard]] std::size_t count() const { return count_; }
 
@@ -61,7 +64,7 @@ Range part_of(const Loops& loops, const Range& range, std::size_t first, std::si
 }
 
 bool fits_cache(const Loops& loops, const Range& range) {
-  return range.count * (loops.key_bytes + loops.value_bytes) <= cached_bytes;
+  return range.count * (loops.key_bytes() + loops.value_bytes()) <= cached_bytes;
 }
 
 void bring_home(const Loops& loops, const Range& range) {
@@ -72,108 +75,114 @@ void bring_home(const Loops& loops, const Range& range) {
       std::memcpy(home + first * bytes, now + first * bytes, count * bytes);
     });
   };
-  bring(range.now.keys, range.home.keys, loops.key_bytes);
-  bring(range.now.values, range.home.values, loops.value_bytes);
+  bring(range.now.keys, range.home.keys, loops.key_bytes());
+  bring(range.now.values, range.home.values, loops.value_bytes());
 }
 
 /// For a range beyond the cache only the highest varying bit counts, which a sample may show.
-Survey survey(const Loops& loops, Order order, const Range& range) {
-  if (fits_cache(loops, range)) return loops.survey(range.now.keys, range.count, order);
-  Survey whole = loops.survey(range.now.keys, 1024, order);
-  if (whole.varying() >> (8 * loops.key_bytes - 1) != 0) return whole;
+Survey survey(const Loops& loops, const Range& range) {
+  if (fits_cache(loops, range)) return loops.survey(range.now.keys, range.count);
+  Survey whole = loops.survey(range.now.keys, 1024);
+  if (whole.varying() >> (8 * loops.key_bytes() - 1) != 0) return whole;
   const Chunks chunks{range.count};
   std::vector<Survey> parts(chunks.count());
   chunks.for_each([&](std::size_t chunk, std::size_t first, std::size_t count) {
-    parts[chunk] = loops.survey(loops.after(range.now, first).keys, count, order);
+    parts[chunk] = loops.survey(loops.after(range.now, first).keys, count);
   });
   for (const Survey& part : parts) whole = {whole.in_some | part.in_some, whole.in_all & part.in_all};
   return whole;
 }
 
-/// Floats of one sign, none of them a NaN, are in the order of their bits or the reverse. That is cheaper.
-Order as_integers_if_possible(const Loops& loops, Order order, const Survey& bits) {
-  const std::uint64_t sign = std::uint64_t{1} << (8 * loops.key_bytes - 1);
-  const std::uint64_t exponent = loops.key_bytes == 4 ? 0x7F800000 : 0x7FF0000000000000;
-  if (!order.is_float || (bits.varying() & sign) != 0 || (bits.in_some & exponent) == exponent) return order;
-  return {.flip = ((bits.in_all ^ order.flip) & sign) != 0 ? 2 * sign - 1 : 0};
-}
-
-/// The bin that comes at `rank` is rank ^ this.
-std::size_t bin_flip(const Digit& digit) {
-  return digit.order.is_float ? 0 : digit.order.flip >> digit.shift & ((std::size_t{1} << digit.bits) - 1);
-}
-
-void sort_in_cache(const Loops& loops, Order order, Range range, std::uint64_t varying) {
-  int lowest = 8 * static_cast<int>(loops.key_bytes);
-  const int enough_bits = static_cast<int>(std::bit_width(range.count - 1)) + tie_bits;
-  do {
+/// Brings the range home, sorted by its highest bytes. Returns the lowest bit of those.
+int sort_by_highest_bytes(const Loops& loops, Range range, std::uint64_t varying) {
+  struct Pass {
+    Digit digit;
+    std::array<std::size_t, 256> bins;
+  };
+  // Making the bins only as they are needed matters to short rows.
+  std::array<std::optional<Pass>, sizeof(varying)> passes;
+  int lowest = 8 * static_cast<int>(loops.key_bytes());
+  const auto count = static_cast<double>(range.count);
+  for (double ties = count; lowest > 0 && ties > rare_ties;) {
     lowest -= 8;
-  } while (lowest > 0 && std::popcount(varying >> lowest) < enough_bits);
-
-  bool is_cold = true;
-  for (int shift = lowest; shift < 8 * static_cast<int>(loops.key_bytes); shift += 8) {
-    if ((varying >> shift & 0xFF) == 0) continue;
-    const Digit digit{order, shift};
-    std::array<std::size_t, 256> bins{};
+    if ((varying >> lowest & 0xFF) == 0) continue;
+    auto& [digit, bins] = passes[lowest / 8].emplace();
+    digit = {lowest};
     loops.count_digits(range.now.keys, range.count, digit, bins.data());
-    const std::size_t flip = bin_flip(digit);
-    for (std::size_t rank = 0, position = 0; rank < bins.size(); ++rank) {
-      position += std::exchange(bins[rank ^ flip], position);
+    std::size_t squares = 0;
+    for (std::size_t bin = 0, position = 0; bin < bins.size(); ++bin) {
+      const std::size_t in_bin = std::exchange(bins[bin], position);
+      position += in_bin;
+      squares += in_bin * in_bin;
     }
+    // The chance that two keys agree in this byte.
+    ties *= static_cast<double>(squares - range.count) / (count * count);
+  }
+  for (std::optional<Pass>& pass : passes) {
+    if (!pass) continue;
     const Items target = other_side(range);
-    loops.scatter(range.now, target, range.count, digit, bins.data(), std::exchange(is_cold, false));
+    loops.scatter(range.now, target, range.count, pass->digit, pass->bins.data());
     range.now = target;
   }
   bring_home(loops, range);
-  range.now = range.home;
-
-  if ((varying & ((std::uint64_t{1} << lowest) - 1)) == 0) return;
-  for (std::size_t end = 0;;) {
-    const std::size_t first = loops.find_run(range.now.keys, end, range.count, order, lowest, end);
-    if (first == range.count) return;
-    sort_range(loops, order, part_of(loops, range, first, end - first));
-  }
+  return lowest;
 }
 
-void split(const Loops& loops, Order order, Range range, std::uint64_t varying) {
-  const std::size_t buckets = range.count * (loops.key_bytes + loops.value_bytes) / bucket_bytes;
-  const int bits = std::clamp(static_cast<int>(std::bit_width(buckets - 1)), 8, most_split_bits);
-  const Digit digit{order, std::max(static_cast<int>(std::bit_width(varying)) - bits, 0), bits};
-  const std::size_t bins = std::size_t{1} << bits;
-  const Chunks chunks{range.count};
+void sort_in_cache(const Loops& loops, Range range, std::uint64_t varying) {
+  const int lowest = sort_by_highest_bytes(loops, range, varying);
+  range.now = range.home;
+  if ((varying & ((std::uint64_t{1} << lowest) - 1)) == 0) return;
+  loops.for_each_tie(range.now.keys, range.count, lowest, [&](std::size_t first, std::size_t count) {
+    sort_range(loops, part_of(loops, range, first, count));
+  });
+}
+
+/// The highest varying bits, and enough of them for buckets that fit in the cache.
+Digit split_digit(const Loops& loops, const Range& range, std::uint64_t varying) {
+  const std::size_t buckets = range.count * (loops.key_bytes() + loops.value_bytes()) / bucket_bytes;
+  const auto top = static_cast<int>(std::bit_width(varying));
+  int bits = std::clamp(static_cast<int>(std::bit_width(buckets - 1)), 8, most_split_bits);
+  // Most floats have one of a few exponents, so those bits fill few bins.
+  const int exponent_bits = loops.has_floats() ? top - (loops.key_bytes() == 4 ? 23 : 52) : 0;
+  if (exponent_bits > 2) bits = std::min(bits + exponent_bits - 2, most_float_split_bits);
+  return {std::max(top - bits, 0), bits};
+}
+
+void split(const Loops& loops, Range range, std::uint64_t varying) {
+  const Digit digit = split_digit(loops, range, varying);
+  const std::size_t bins = std::size_t{1} << digit.bits;
+  const Chunks chunks{range.count, 16 * bins};
   std::vector<std::size_t> positions(chunks.count() * bins);
   chunks.for_each([&](std::size_t chunk, std::size_t first, std::size_t count) {
     loops.count_digits(loops.after(range.now, first).keys, count, digit, &positions[chunk * bins]);
   });
 
   std::vector<std::size_t> starts(bins + 1);
-  const std::size_t flip = bin_flip(digit);
-  for (std::size_t rank = 0, position = 0; rank < bins; starts[++rank] = position) {
+  for (std::size_t bin = 0, position = 0; bin < bins; starts[++bin] = position) {
     for (std::size_t chunk = 0; chunk < chunks.count(); ++chunk) {
-      position += std::exchange(positions[chunk * bins + (rank ^ flip)], position);
+      position += std::exchange(positions[chunk * bins + bin], position);
     }
   }
   const Items target = other_side(range);
   chunks.for_each([&](std::size_t chunk, std::size_t first, std::size_t count) {
-    loops.scatter(loops.after(range.now, first), target, count, digit, &positions[chunk * bins], true);
+    loops.scatter(loops.after(range.now, first), target, count, digit, &positions[chunk * bins]);
   });
 
   range.now = target;
   if (digit.shift == 0) return bring_home(loops, range);
-  tbb::parallel_for(std::size_t{0}, bins, [&](std::size_t rank) {
-    sort_range(loops, order, part_of(loops, range, starts[rank], starts[rank + 1] - starts[rank]));
+  tbb::parallel_for(std::size_t{0}, bins, [&](std::size_t bin) {
+    sort_range(loops, part_of(loops, range, starts[bin], starts[bin + 1] - starts[bin]));
   });
 }
 
 }  // namespace
 
-void sort_range(const Loops& loops, Order order, const Range& range) {
-  if (range.count <= few_keys) return loops.sort_few(range.now, range.home, range.count, order);
-  Survey bits = survey(loops, {}, range);
-  order = as_integers_if_possible(loops, order, bits);
-  if (order.is_float) bits = survey(loops, order, range);
-  if (bits.varying() == 0) return bring_home(loops, range);
-  (fits_cache(loops, range) ? sort_in_cache : split)(loops, order, range, bits.varying());
+void sort_range(const Loops& loops, const Range& range) {
+  if (range.count == 0) return;
+  if (range.count * loops.key_bytes() <= few_bytes) return loops.sort_few(range.now, range.home, range.count);
+  const std::uint64_t varying = survey(loops, range).varying();
+  if (varying == 0) return bring_home(loops, range);
+  (fits_cache(loops, range) ? sort_in_cache : split)(loops, range, varying);
 }
 
 }  // namespace troika::kernels::sorting

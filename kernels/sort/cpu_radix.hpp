@@ -14,6 +14,6 @@ struct Range {
 };
 
 /// Leaves the range sorted at its home. It nests TBB loops.
-void sort_range(const Loops& loops, Order order, const Range& range);
+void sort_range(const Loops& loops, const Range& range);
 
 }  // namespace troika::kernels::sorting

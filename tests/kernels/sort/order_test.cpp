@@ -5,6 +5,7 @@
 
 #include "tests/kernels/sort/fixture.hpp"
 #include "tests/support/guarded.hpp"
+#include "tests/support/instruction_sets.hpp"
 #include "tests/support/large.hpp"
 #include "troika/copy.hpp"
 
@@ -104,6 +105,18 @@ TEST_P(SortOrder, SortsEachTypeAndDistributionBothWays) {
       }
     }
   }
+}
+
+TEST_P(SortOrder, SortsShortRowsWithEachInstructionSet) {
+  for_each_instruction_set(queue(), [&] {
+    for (const Type type : key_types) {
+      for (const int length : {2, 7, 16, 17, 63, 64, 127, 128, 129, 300}) {
+        for (const Draw draw : {Draw::extremes, Draw::skewed, Draw::few}) {
+          expect_sorts({{type, u16}, {3, length}, {length % 2 == 0}, draw, draw == Draw::few});
+        }
+      }
+    }
+  });
 }
 
 TEST_P(SortOrder, MovesValuesOfEverySizeAndMakesIndicesOfEveryType) {
