@@ -77,7 +77,9 @@ void add_kernel_benchmarks(const std::string& case_name, const std::vector<Targe
     const auto add_checked = [&](const std::string& implementation, const std::function<Call()>& prepare) {
       add_benchmark(prefix + implementation, target, subject.work, [=] {
         Call call = prepare();
-        require_correct(compare::check(*target.queue, call, (*operands).output, (*data).expected),
+        const bool draws_others = (*data).of_other_generators && implementation != "troika";
+        const compare::Expected& expected = draws_others ? *(*data).of_other_generators : (*data).expected;
+        require_correct(compare::check(*target.queue, call, (*operands).output, expected),
                         as_judged(subject, implementation, target.info.backend));
         return call;
       });
@@ -101,12 +103,13 @@ void add_kernel_benchmarks(const std::string& case_name, const std::vector<Targe
       add_benchmark(prefix + "copy", target, {.bytes = subject.work.bytes}, [=] {
         // In whole vectors, since a copy of a ragged size may take a slower path.
         const auto bytes = std::max<std::size_t>(static_cast<std::size_t>(subject.work.bytes / 32), 1) * 16;
-        Buffer source = (*operands).inputs[0].buffer();
-        if (source.size() < bytes) {
-          source = Buffer{source.device(), bytes};
-          compare::upload_repeated(*target.queue, *compare::random_sequence(Type::f32, 1).bytes, source);
-          (*target.queue).finish();  // The CPU's own copies read at once, outside the queue.
+        const std::vector<Array>& inputs = (*operands).inputs;
+        if (!inputs.empty() && inputs[0].buffer().size() >= bytes) {
+          return prepare_copy(*target.queue, inputs[0].buffer(), bytes);
         }
+        const Buffer source{(*target.queue).device(), bytes};
+        compare::upload_repeated(*target.queue, *compare::random_sequence(Type::f32, 1).bytes, source);
+        (*target.queue).finish();  // The CPU's own copies read at once, outside the queue.
         return prepare_copy(*target.queue, source, bytes);
       });
     }

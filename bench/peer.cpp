@@ -55,6 +55,17 @@ bool has_full_filter(const compare::Case& subject) {
   return subject.convolution && !subject.convolution->is_separable;
 }
 
+bool is_plain_scan(const compare::Case& subject) {
+  const std::optional<compare::ScanCase>& spec = subject.scanning;
+  return spec && (spec->type == Type::i32 || spec->type == Type::u32) && !spec->options.exclusive &&
+         !spec->options.axis;
+}
+
+bool is_plain_sort(const compare::Case& subject) {
+  const std::optional<compare::SortCase>& spec = subject.sorting;
+  return spec && spec->shape.rank() == 1 && !spec->descending && !spec->gives_indices;
+}
+
 ImageLayout::ImageLayout(const Array& image)
     : width{to_int(image.shape()[1])},
       height{to_int(image.shape()[0])},

@@ -71,6 +71,12 @@ void require_success(int status, std::string_view function);
 /// Whether a convolution's filter is given in two dimensions.
 [[nodiscard]] bool has_full_filter(const compare::Case& subject);
 
+/// Whether a scan is the inclusive one of a whole array of 32-bit integers.
+[[nodiscard]] bool is_plain_scan(const compare::Case& subject);
+
+/// Whether a sort is of one vector's keys alone, and ascending.
+[[nodiscard]] bool is_plain_sort(const compare::Case& subject);
+
 /// An image or a region of one, in the terms of the imaging libraries.
 struct ImageLayout {
   explicit ImageLayout(const Array& image);

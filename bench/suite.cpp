@@ -75,6 +75,13 @@ std::vector<Entry> standard_suite() {
       {"fft/c32-2048x2048", {"cpu"}},
       {"fft/c64-1024-batch1024", {"cpu"}},
 
+      {"scan/i32-2^28", {"cuda", "opencl-gpu"}},
+      {"scan/i32-2^26", {"cpu", "opencl-cpu"}},
+      {"sort/u32-2^25"},
+      {"random/uniform-f32-2^28", {"cuda", "opencl-gpu"}},
+      {"random/normal-f32-2^28", {"cuda", "opencl-gpu"}},
+      {"random/uniform-f32-2^26", {"cpu", "opencl-cpu"}},
+
       {"runtime/launch", {"cuda", "opencl-gpu"}},
       {"runtime/graph-100-launches", {"cuda"}},
       {"runtime/allocate-1MiB", {"cuda"}},

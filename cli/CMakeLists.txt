@@ -6,6 +6,7 @@ add_executable(troika-cli
   convolve.cpp filter.cpp
   fft.cpp peak_report.cpp peaks.cpp spectrum_picture.cpp
   probe.cpp probe_text.cpp
+  random.cpp scan.cpp sort.cpp
   devices.cpp matmul.cpp occupancy.cpp predict.cpp reduce.cpp tune.cpp)
 troika_target_options(troika-cli)
 set_target_properties(troika-cli PROPERTIES OUTPUT_NAME troika)

@@ -56,13 +56,15 @@ CLI::App* add_compare(CLI::App& app, CompareArguments& arguments) {
   };
   CLI::Option* kernels =
       add_list("KERNEL", "NAME", arguments.kernels,
-               "matmul, reduce, fft or convolve, by default all; or a case, such as reduce/argmax-TYPE-N");
+               "matmul, reduce, fft, convolve, scan, sort or random, by default all; or a case, such as "
+               "reduce/argmax-TYPE-N");
   CLI::Option* backends =
       add_list("-b,--backend", "SPEC", arguments.backends, "A device to compare; repeat it for more")
           ->allow_extra_args(false);
-  CLI::Option* types = add_list("--type", "LIST", arguments.types, "Such as f32,f64; by default f32")
-                           ->delimiter(',')
-                           ->allow_extra_args(false);
+  CLI::Option* types =
+      add_list("--type", "LIST", arguments.types, "Such as f32,f64; by default f32, and u32 for sort")
+          ->delimiter(',')
+          ->allow_extra_args(false);
   CLI::Option* sizes =
       add_list("--size", "LIST", arguments.sizes, "Such as 1000,2^20, or 64..4096, which doubles")
           ->allow_extra_args(false);
@@ -79,7 +81,7 @@ CLI::App* add_compare(CLI::App& app, CompareArguments& arguments) {
       add_list("--input", "FILE", arguments.inputs, "Your own inputs, for the one kernel named")
           ->excludes(sizes, sweep);
   add_value(*command, "--op", "OP", arguments.op, "For reduce on --input; by default sum")->needs(inputs);
-  add_value(*command, "--axis", "N", arguments.axis, "For reduce on --input; by default all")->needs(inputs);
+  add_value(*command, "--axis", "N", arguments.axis, "For reduce, scan or sort on --input")->needs(inputs);
   add_value(*command, "--filter", "FILTER", arguments.filter, "For convolve on --input")->needs(inputs);
 
   add_list("--load", "FILE", arguments.loads, "Merge the JSON of earlier runs, and measure nothing")
@@ -157,6 +159,45 @@ CLI::App* add_convolve(CLI::App& app, ConvolveArguments& arguments) {
   command->add_flag("--correlate", arguments.correlate, "Leave the filter unflipped");
   add_value(*command, "--method", "METHOD", arguments.method, "automatic (the default), direct or fft");
   add_compute_options(*command, arguments, f32_or_f64);
+  return command;
+}
+
+CLI::App* add_scan(CLI::App& app, ScanArguments& arguments) {
+  CLI::App* command = app.add_subcommand("scan", "Take the running sums of an array");
+  add_input(*command, "X", arguments.input, "Integers or reals");
+  command->add_flag("--exclusive", arguments.exclusive, "Leave each element out of its own sum");
+  add_value(*command, "--axis", "N", arguments.axis,
+            "The axis to add along, which may be negative; by default all, into a vector");
+  add_compute_options(*command, arguments,
+                      "An integer type, f32 or f64, to add in; by default integers are added in 64 bits");
+  return command;
+}
+
+CLI::App* add_sort(CLI::App& app, SortArguments& arguments) {
+  CLI::App* command = app.add_subcommand("sort", "Sort an array, keeping equal values in their order");
+  add_input(*command, "X", arguments.input, "Integers or reals");
+  command->add_flag("--descending", arguments.descending, "Largest first; NaNs still come last");
+  command->add_flag("--indices", arguments.indices, "Give the indices that would sort it");
+  add_value(*command, "--axis", "N", arguments.axis,
+            "The axis to sort along, which may be negative; by default the last, or a sound's time");
+  add_compute_options(*command, arguments,
+                      "An integer type, f32 or f64, to convert the input to; by default its own");
+  return command;
+}
+
+CLI::App* add_random(CLI::App& app, RandomArguments& arguments) {
+  CLI::App* command = app.add_subcommand("random", "Draw random numbers, the same on every device");
+  add_value(*command, "--shape", "SHAPE", arguments.shape, "Such as 1000 or 3x4")->required();
+  add_value(*command, "--seed", "N", arguments.seed, "Names the sequence; by default 0");
+  add_value(*command, "--offset", "N", arguments.offset, "The elements of it to pass over; by default 0");
+  CLI::Option* normal = command->add_flag("--normal", arguments.normal, "Normal values, not uniform ones");
+  add_value(*command, "--low", "NUMBER", arguments.low, "The least value; by default 0")->excludes(normal);
+  add_value(*command, "--high", "NUMBER", arguments.high,
+            "Never reached; by default 1, and without it integers take every value of their type")
+      ->excludes(normal);
+  add_value(*command, "--mean", "NUMBER", arguments.mean, "By default 0")->needs(normal);
+  add_value(*command, "--deviation", "NUMBER", arguments.deviation, "By default 1")->needs(normal);
+  add_compute_options(*command, arguments, "An integer type, f32 (the default) or f64");
   return command;
 }
 
@@ -264,6 +305,9 @@ int run_command_line(int argc, const char* const* argv) {
   ReduceArguments reduce;
   FftArguments fft;
   ConvolveArguments convolve;
+  ScanArguments scan;
+  SortArguments sort;
+  RandomArguments random;
   OccupancyArguments occupancy;
   PredictArguments predict;
   TuneArguments tune;
@@ -274,6 +318,9 @@ int run_command_line(int argc, const char* const* argv) {
   add_reduce(app, reduce)->callback([&] { run_reduce(reduce); });
   add_fft(app, fft)->callback([&] { run_fft(fft); });
   add_convolve(app, convolve)->callback([&] { run_convolve(convolve); });
+  add_scan(app, scan)->callback([&] { run_scan(scan); });
+  add_sort(app, sort)->callback([&] { run_sort(sort); });
+  add_random(app, random)->callback([&] { run_random(random); });
   add_occupancy(app, occupancy)->callback([&] { run_occupancy(occupancy); });
   add_predict(app, predict)->callback([&] { status = run_predict(predict); });
   add_tune(app, tune)->callback([&] { status = run_tune(tune); });

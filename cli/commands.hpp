@@ -52,6 +52,31 @@ struct ConvolveArguments : ComputeArguments {
   std::string method = "automatic";
 };
 
+struct ScanArguments : ComputeArguments {
+  std::string input;
+  std::string axis;  ///< Empty for the whole array.
+  bool exclusive = false;
+};
+
+struct SortArguments : ComputeArguments {
+  std::string input;
+  std::string axis;  ///< Empty for the input's default.
+  bool descending = false;
+  bool indices = false;
+};
+
+struct RandomArguments : ComputeArguments {
+  std::string shape;
+  std::string seed = "0";
+  std::string offset = "0";
+  bool normal = false;
+  // Each is empty for its default.
+  std::string low;
+  std::string high;
+  std::string mean;
+  std::string deviation;
+};
+
 struct OccupancyArguments {
   std::string architecture;  ///< Empty for the device's.
   std::string backend = "auto";
@@ -101,6 +126,9 @@ void run_matmul(const MatmulArguments& arguments);
 void run_reduce(const ReduceArguments& arguments);
 void run_fft(const FftArguments& arguments);
 void run_convolve(const ConvolveArguments& arguments);
+void run_scan(const ScanArguments& arguments);
+void run_sort(const SortArguments& arguments);
+void run_random(const RandomArguments& arguments);
 void run_occupancy(const OccupancyArguments& arguments);
 /// Returns the exit status.
 int run_predict(const PredictArguments& arguments);

@@ -41,9 +41,12 @@ class Files {
     if (kernel == "matmul") {
       subject = compare::given_matmul(inputs[0], inputs[1]);
     } else if (kernel == "reduce") {
-      subject = compare::given_reduce(inputs, reduce_options());
-      variant =
-          fmt::format("{}-{}{}{}", op(), variant, arguments_.axis.empty() ? "" : "-axis", arguments_.axis);
+      subject = compare::given_reduce(inputs, {.op = parse_reduction(op()), .axis = axis()});
+      variant = fmt::format("{}-{}", op(), variant);
+    } else if (kernel == "scan") {
+      subject = compare::given_scan(inputs[0], axis());
+    } else if (kernel == "sort") {
+      subject = compare::given_sort(inputs[0], axis().value_or(default_axis()));
     } else if (kernel == "fft") {
       subject = compare::given_fft(inputs[0], fft_axes());
     } else {
@@ -52,6 +55,7 @@ class Files {
       subject = compare::given_convolve(inputs[0], parse_filter(given));
       variant = fmt::format("{}-{}", variant, file_name(arguments_.filter));
     }
+    if (axis()) variant.append("-axis").append(arguments_.axis);
     subject.kernel = kernel;
     for (const NamedArray& file : arrays_) {
       subject.name += fmt::format("{} ({}) ", file_name(file.path), fmt::join(file.array.shape(), "x"));
@@ -63,28 +67,35 @@ class Files {
  private:
   [[nodiscard]] std::string op() const { return arguments_.op.empty() ? "sum" : arguments_.op; }
 
-  [[nodiscard]] ReduceOptions reduce_options() const {
-    ReduceOptions options{.op = parse_reduction(op())};
-    if (arguments_.axis.empty()) return options;
-    options.axis =
-        checked_axis(arrays_[0].path, arrays_[0].array.shape(), parse_number<int>("--axis", arguments_.axis));
-    return options;
+  [[nodiscard]] std::optional<int> axis() const {
+    if (arguments_.axis.empty()) return std::nullopt;
+    return checked_axis(arrays_[0].path, arrays_[0].array.shape(),
+                        parse_number<int>("--axis", arguments_.axis));
+  }
+
+  /// The last, or a sound's time.
+  [[nodiscard]] int default_axis() const {
+    return checked_axis(arrays_[0].path, arrays_[0].array.shape(), format_ == io::Format::wav ? 0 : -1);
   }
 
   [[nodiscard]] std::vector<int> fft_axes() const {
     if (io::is_image(format_)) return {0, 1};
-    return {checked_axis(arrays_[0].path, arrays_[0].array.shape(), format_ == io::Format::wav ? 0 : -1)};
+    return {default_axis()};
   }
 
   [[nodiscard]] Type type_for(const std::string& kernel, const std::string& asked) const {
+    ComputeArguments given;
+    given.type = asked;
+    if (kernel == "scan" || kernel == "sort") {
+      const Type type = real_input_type(given, arrays_[0]);
+      return kernel == "sort" || type == Type::f16 ? key_type(type) : type;
+    }
     const Type own = arrays_[0].array.type();
     const bool keeps_integers = kernel == "reduce"
                                     ? own == arrays_.back().array.type()
                                     : kernel == "convolve" && (own == Type::u8 || own == Type::u16);
     if (is_integer(own) && keeps_integers && (asked.empty() || asked == name_of(own))) return own;
     if (kernel == "matmul" || kernel == "reduce" || !asked.empty()) {
-      ComputeArguments given;
-      given.type = asked;
       const Type type = common_floating_type(given, arrays_[0], arrays_.back());
       return kernel == "fft" ? complex_type(type) : type;
     }
@@ -117,8 +128,11 @@ const std::string& check_options(const CompareArguments& arguments) {
                        fmt::join(compare::kernel_names(), ", ")));
   }
   const std::string& kernel = arguments.kernels[0];
-  if (kernel != "reduce" && !(arguments.op + arguments.axis).empty())
-    refuse("--op and --axis are for reduce");
+  if (kernel == "random") refuse("random takes no --input");
+  if (kernel != "reduce" && !arguments.op.empty()) refuse("--op is for reduce");
+  if (kernel != "reduce" && kernel != "scan" && kernel != "sort" && !arguments.axis.empty()) {
+    refuse("--axis is for reduce, scan and sort");
+  }
   if (kernel != "convolve" && !arguments.filter.empty()) refuse("--filter is for convolve");
   if (kernel == "convolve" && arguments.filter.empty()) refuse("convolve with --input needs --filter");
   const std::size_t needed = kernel == "matmul" || arguments.op == "dot" ? 2 : 1;

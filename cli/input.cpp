@@ -90,6 +90,18 @@ Type common_floating_type(const ComputeArguments& arguments, const NamedArray& a
   return floating_type(type) == Type::f32 ? Type::c32 : Type::c64;
 }
 
+Type real_input_type(const ComputeArguments& arguments, const NamedArray& x) {
+  if (is_complex(x.array.type())) {
+    refuse(fmt::format("'{}' holds complex numbers, but integers or reals are needed", x.path));
+  }
+  return arguments.type.empty() ? x.array.type() : parse_real_type("--type", arguments.type);
+}
+
+Type key_type(Type type) {
+  if (size_of(type) >= 4) return type;
+  return is_integer(type) ? Type::i32 : Type::f32;
+}
+
 int checked_axis(const std::string& path, const Shape& shape, int axis) {
   if (axis < -shape.rank() || axis >= shape.rank()) {
     refuse(fmt::format("'{}' has shape {}, so it has no axis {}", path, to_string(shape), axis));

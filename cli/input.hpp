@@ -34,6 +34,12 @@ struct NamedArray {
 [[nodiscard]] Type common_floating_type(const ComputeArguments& arguments, const NamedArray& a,
                                         const NamedArray& b);
 
+/// What --type names, or else the array's own type. Refuses complex numbers.
+[[nodiscard]] Type real_input_type(const ComputeArguments& arguments, const NamedArray& x);
+
+/// The type that a real one is sorted as, which has at least 32 bits.
+[[nodiscard]] Type key_type(Type type);
+
 /// `axis` counted from the first. Refuses one that the file's array lacks.
 int checked_axis(const std::string& path, const Shape& shape, int axis);
 

@@ -55,6 +55,21 @@ template <typename T>
                              {"c64", Type::c64}});
 }
 
+/// Of those that scans, sorts and random numbers have.
+[[nodiscard]] inline Type parse_real_type(const std::string& option, const std::string& word) {
+  return parse_choice<Type>(option, word,
+                            {{"u8", Type::u8},
+                             {"i8", Type::i8},
+                             {"u16", Type::u16},
+                             {"i16", Type::i16},
+                             {"u32", Type::u32},
+                             {"i32", Type::i32},
+                             {"u64", Type::u64},
+                             {"i64", Type::i64},
+                             {"f32", Type::f32},
+                             {"f64", Type::f64}});
+}
+
 /// The value of --op. A dot product is a sum.
 [[nodiscard]] inline ReduceOp parse_reduction(const std::string& word) {
   return parse_choice<ReduceOp>("--op", word,

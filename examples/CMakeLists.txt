@@ -13,6 +13,7 @@ endfunction()
 
 add_example(matmul matmul.cpp)
 add_example(pipeline pipeline.cpp)
+add_example(sort sort.cpp)
 add_example(c plain.c)
 
 # The device code stays in files of its own, NAME/STEM.cu and NAME/STEM.cl, and becomes string literals in the

@@ -7,6 +7,7 @@
 
 #include "kernels/fft/factors.hpp"
 #include "kernels/fft/problem.hpp"
+#include "troika/scan.hpp"
 
 namespace troika {
 namespace {
@@ -61,6 +62,16 @@ Work forward_work(const kernels::FftProblem& problem) {
   return work;
 }
 
+/// Keys of any type are sorted as integers, and a comparison counts as an operation.
+Work sorting(std::string kernel, Type type, const Shape& shape, int axis, double input_bytes,
+             double output_bytes) {
+  const double length = std::max(static_cast<double>(shape[axis]), 2.0);
+  Work work = streaming(std::move(kernel), size_of(type) == 8 ? Type::u64 : Type::u32,
+                        elements(shape) * std::log2(length), input_bytes, output_bytes, elements(shape));
+  work.coupled_bytes = length * static_cast<double>(size_of(type));
+  return work;
+}
+
 }  // namespace
 
 Work matmul_work(Type type, const Shape& a, const Shape& b, Precision precision) {
@@ -108,6 +119,28 @@ Work convolve_work(Type type, const Shape& image, const Filter& filter) {
   const auto terms = static_cast<double>(filter.is_separable() ? sides[0] + sides[1] : sides.size());
   return streaming(filter.is_separable() ? "convolve.separable" : "convolve", widened(type),
                    2 * terms * elements(image), bytes(type, image), bytes(type, image), elements(image));
+}
+
+Work scan_work(Type type, const Shape& shape, std::optional<Type> result) {
+  const Type sums = result.value_or(scan_type(type));
+  return streaming("scan", sums, elements(shape), bytes(type, shape), bytes(sums, shape), elements(shape));
+}
+
+Work sort_work(Type type, const Shape& shape, int axis, std::optional<Type> values) {
+  const double moved = bytes(type, shape) + (values ? bytes(*values, shape) : 0);
+  return sorting(values ? "sort.pairs" : "sort", type, shape, axis, moved, moved);
+}
+
+Work argsort_work(Type type, const Shape& shape, int axis) {
+  return sorting("sort.indices", type, shape, axis, bytes(type, shape), bytes(Type::i64, shape));
+}
+
+Work random_work(Distribution distribution, Type type, const Shape& shape) {
+  // Philox's ten rounds spend 80 operations on 16 bytes. An integer in a range takes at least 8 of those.
+  const double drawn = bytes(distribution == Distribution::integers ? Type::u64 : type, shape);
+  const bool is_normal = distribution == Distribution::normal;
+  return streaming(is_normal ? "random.normal" : "random", type, (is_normal ? 15 : 5) * drawn, 0,
+                   bytes(type, shape), drawn / 16);
 }
 
 }  // namespace troika

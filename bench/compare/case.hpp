@@ -15,6 +15,8 @@
 #include "troika/matmul.hpp"
 #include "troika/queue.hpp"
 #include "troika/reduce.hpp"
+#include "troika/scan.hpp"
+#include "troika/sort.hpp"
 #include "troika/work.hpp"
 
 namespace troika::compare {
@@ -54,6 +56,8 @@ struct Expected {
 struct Data {
   std::vector<Input> inputs{};
   Expected expected{};
+  /// Of random numbers: what a peer is held to, since it draws other values.
+  std::optional<Expected> of_other_generators{};
 };
 
 struct ReduceCase {
@@ -77,6 +81,27 @@ struct ConvolveCase {
   ConvolveMethod method = ConvolveMethod::automatic;
 };
 
+/// The output has the input's type, so integers wrap.
+struct ScanCase {
+  Type type = Type::f32;  ///< Of 32 or 64 bits.
+  Shape shape{};
+  ScanOptions options{};
+};
+
+/// Along the last axis, out of place.
+struct SortCase {
+  Type type = Type::u32;
+  Shape shape{};
+  bool descending = false;
+  bool gives_indices = false;
+};
+
+struct RandomCase {
+  Distribution distribution = Distribution::uniform;
+  Type type = Type::f32;
+  std::int64_t count = 1;
+};
+
 struct Case {
   std::string kernel{};  ///< Such as "matmul".
   std::string name{};    ///< Such as "f32-4096".
@@ -90,6 +115,9 @@ struct Case {
   Precision precision = Precision::full;  ///< What a matmul permits.
   std::optional<ReduceCase> reduction{};
   std::optional<ConvolveCase> convolution{};
+  std::optional<ScanCase> scanning{};
+  std::optional<SortCase> sorting{};
+  std::optional<RandomCase> drawing{};
   std::function<Data()> make_data{};
   /// Queues one call through the public API.
   std::function<void(const Queue&, const Operands&)> run{};

@@ -70,5 +70,9 @@ struct FftCase {
 /// The second input holds the weights as f32, for the peers; of a separable filter, just one row's.
 [[nodiscard]] Case convolve_case(const ConvolveCase& spec);
 [[nodiscard]] Case fft_case(const FftCase& spec);
+[[nodiscard]] Case scan_case(const ScanCase& spec);
+[[nodiscard]] Case sort_case(const SortCase& spec);
+/// It has no input.
+[[nodiscard]] Case random_case(const RandomCase& spec);
 
 }  // namespace troika::compare

@@ -12,6 +12,8 @@
 #include "reference/convolve.hpp"
 #include "reference/formats.hpp"
 #include "reference/reduce.hpp"
+#include "reference/scan.hpp"
+#include "reference/sort.hpp"
 
 namespace troika::compare {
 namespace {
@@ -240,6 +242,46 @@ Case given_convolve(const HostInput& image, const Filter& filter) {
                                    {.method = ConvolveMethod::direct});
                         }},
                    {image}, filter.shape().size(), make_exact);
+}
+
+Case given_scan(const HostInput& input, std::optional<int> axis) {
+  const Type type = scan_type(input.type());
+  const Shape& shape = input.shape();
+  const auto make_exact = [=]() -> Exact {
+    return [=, sums = reference::scan(type, shape, numbers_of(input), {.axis = axis})](std::int64_t at) {
+      return is_integer(type) ? Sum{sums[at].value, 1} : sums[at];
+    };
+  };
+  return with_data({.work = scan_work(input.type(), shape),
+                    .rate = Rate::bytes,
+                    .error_bound = reference::scan_error_bound(type, axis ? shape[*axis] : shape.size()),
+                    .output_type = type,
+                    .output_shape = shape,
+                    .run =
+                        [=](const Queue& queue, const Operands& operands) {
+                          scan(queue, operands.inputs[0], operands.output, {.axis = axis});
+                        }},
+                   {input}, 1, make_exact);
+}
+
+Case given_sort(const HostInput& keys, int axis) {
+  const Type type = keys.type();
+  require_type("sort", type, size_of(type) >= 4 && !is_complex(type), "u32, i32, u64, i64, f32 or f64");
+  const auto make_data = [=]() -> Data {
+    const auto error_of = [sorted = reference::sort(type, keys.shape(), *keys.bytes(), {.axis = axis})](
+                              std::span<const std::byte> output) {
+      return std::ranges::equal(output, sorted) ? 0.0 : 1.0;
+    };
+    return {{{.type = type, .shape = keys.shape(), .repeated = keys.bytes()}}, {.error_of_whole = error_of}};
+  };
+  return {.work = sort_work(type, keys.shape(), axis),
+          .rate = Rate::bytes,
+          .output_type = type,
+          .output_shape = keys.shape(),
+          .make_data = make_data,
+          .run = [=](const Queue& queue, const Operands& operands) {
+            sort(queue, operands.inputs[0], operands.output, {.axis = axis});
+          }};
 }
 
 }  // namespace troika::compare

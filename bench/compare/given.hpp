@@ -17,5 +17,8 @@ namespace troika::compare {
 [[nodiscard]] Case given_fft(const HostInput& signal, const std::vector<int>& axes);
 /// With the default border. The output has the image's type.
 [[nodiscard]] Case given_convolve(const HostInput& image, const Filter& filter);
+[[nodiscard]] Case given_scan(const HostInput& input, std::optional<int> axis);
+/// Ascending.
+[[nodiscard]] Case given_sort(const HostInput& keys, int axis);
 
 }  // namespace troika::compare

@@ -53,6 +53,21 @@ std::int64_t take_offset(Words& words) {
   return offset.value_or(0);
 }
 
+/// Takes the last word off if it is `flag`.
+bool take_flag(Words& words, std::string_view flag) {
+  const bool is_last = !words.empty() && words.back() == flag;
+  if (is_last) words.pop_back();
+  return is_last;
+}
+
+/// The axis that a word such as "axis1" names; none if the word is anything else.
+std::optional<int> parse_axis(std::string_view word, const Shape& shape) {
+  for (int axis = 0; axis < shape.rank(); ++axis) {
+    if (word == fmt::format("axis{}", axis)) return axis;
+  }
+  return std::nullopt;
+}
+
 bool is_one_of(std::string_view word, const Words& choices) { return std::ranges::count(choices, word) > 0; }
 
 std::optional<Case> parse_matmul(const Words& words) {
@@ -90,9 +105,7 @@ std::optional<Case> parse_reduce(const Words& all_words) {
   spec.shape = Shape{sizes};
   spec.is_dot = words[0] == "dot";
   if (!spec.is_dot) spec.op = words[0] == "var" ? ReduceOp::variance : parse_reduce_op(words[0]);
-  for (int axis = 0; axis < spec.shape.rank(); ++axis) {
-    if (words.back() == fmt::format("axis{}", axis)) spec.axis = axis;
-  }
+  spec.axis = parse_axis(words.back(), spec.shape);
   if (words.size() == 4 && !spec.axis) return {};
   return reduce_case(spec);
 }
@@ -130,6 +143,45 @@ std::optional<Case> parse_fft(const Words& all_words) {
   return fft_case({type, Shape{lengths}, *batch, is_filter});
 }
 
+/// The shape in TYPE-N[xN]..., if the words start so and the type has 32 or 64 bits.
+std::optional<Shape> parse_array(const Words& words) {
+  if (words.size() < 2 || !is_one_of(words[0], {"u32", "i32", "u64", "i64", "f32", "f64"})) return {};
+  const Sizes sizes = parse_sizes(words[1]);
+  if (sizes.empty() || std::ssize(sizes) > max_rank) return {};
+  return Shape{sizes};
+}
+
+std::optional<Case> parse_scan(const Words& all_words) {
+  Words words = all_words;
+  const bool exclusive = take_flag(words, "exclusive");
+  const std::optional<Shape> shape = parse_array(words);
+  if (!shape) return {};
+  const std::optional<int> axis = parse_axis(words.back(), *shape);
+  if (words.size() != (axis ? 3 : 2)) return {};
+  return scan_case({parse_type(words[0]), *shape, {exclusive, axis}});
+}
+
+std::optional<Case> parse_sort(const Words& all_words) {
+  Words words = all_words;
+  const bool gives_indices = take_flag(words, "indices");
+  const bool descending = take_flag(words, "descending");
+  const std::optional<Shape> shape = parse_array(words);
+  if (!shape || words.size() != 2) return {};
+  return sort_case({parse_type(words[0]), *shape, descending, gives_indices});
+}
+
+std::optional<Case> parse_random(const Words& words) {
+  const Words names{"bits", "integers", "uniform", "normal"};  // In the order of Distribution.
+  if (words.size() != 3 || !is_one_of(words[0], names)) return {};
+  const auto distribution = static_cast<Distribution>(std::ranges::find(names, words[0]) - names.begin());
+  const Words types = distribution < Distribution::uniform
+                          ? Words{"u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64"}
+                          : Words{"f32", "f64"};
+  const std::optional<std::int64_t> count = number_after("", words[2]);
+  if (!is_one_of(words[1], types) || !count) return {};
+  return random_case({distribution, parse_type(words[1]), *count});
+}
+
 struct Family {
   std::string_view kernel;
   std::optional<Case> (*parse)(const Words&);
@@ -156,6 +208,19 @@ constexpr std::array families{
            "TYPE[xCHANNELS]-FILTER-IMAGE[-offsetCOUNT], with TYPE u8, u16, f32 or f64, FILTER ROWSxCOLUMNS "
            "or separableSIDE, and IMAGE SIDE or WIDTHxHEIGHT",
            {"f32", "TYPE-7x7-8192", "TYPE-7x7-N", "64..8192"}},
+    Family{"scan",
+           parse_scan,
+           "TYPE-N[xN]...[-axisAXIS][-exclusive], with TYPE u32, i32, u64, i64, f32 or f64",
+           {"f32", "TYPE-2^26", "TYPE-N", "2^10..2^26:4"}},
+    Family{"sort",
+           parse_sort,
+           "TYPE-N[xN]...[-descending][-indices], with TYPE u32, i32, u64, i64, f32 or f64",
+           {"u32", "TYPE-2^25", "TYPE-N", "2^9..2^25:4"}},
+    Family{"random",
+           parse_random,
+           "uniform-TYPE-N or normal-TYPE-N, with TYPE f32 or f64; or bits-TYPE-N or integers-TYPE-N, with "
+           "an integer TYPE",
+           {"f32", "uniform-TYPE-2^27", "uniform-TYPE-N", "2^11..2^27:4"}},
 };
 
 const Family& family_of(std::string_view kernel) {

@@ -39,6 +39,11 @@ troika_add_peer(copy copy.cpp LINK TBB::tbb)
 troika_add_peer(std-par std_par.cpp LINK TBB::tbb)
 set_source_files_properties(peers/std_par.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 
+if(TARGET hwy::hwy_contrib)
+  set(has_vqsort ON)
+endif()
+troika_add_peer(vqsort vqsort.cpp NEEDS has_vqsort LINK hwy::hwy_contrib)
+
 find_package(OpenBLAS CONFIG QUIET)
 troika_add_peer(OpenBLAS openblas.cpp NEEDS OpenBLAS_FOUND
   LINK ${OpenBLAS_LIBRARIES} INCLUDE ${OpenBLAS_INCLUDE_DIRS})
@@ -72,5 +77,6 @@ troika_add_peer("CUDA's runtime" native_cuda.cu NEEDS TROIKA_HAS_CUDA LINK CUDA:
 troika_add_peer(CUB cub.cu NEEDS TROIKA_HAS_CUDA LINK CUDA::cudart)
 troika_add_peer(cuBLAS cublas.cpp NEEDS TROIKA_HAS_CUDA CUDA_cublas_LIBRARY LINK CUDA::cublas CUDA::cudart)
 troika_add_peer(cuFFT cufft.cu NEEDS TROIKA_HAS_CUDA CUDA_cufft_LIBRARY LINK CUDA::cufft CUDA::cudart)
+troika_add_peer(cuRAND curand.cpp NEEDS TROIKA_HAS_CUDA CUDA_curand_LIBRARY LINK CUDA::curand CUDA::cudart)
 troika_add_peer(NPP npp.cpp NEEDS TROIKA_HAS_CUDA NPP_INCLUDE_DIR CUDA_nppif_LIBRARY
   LINK CUDA::nppif CUDA::cudart INCLUDE ${NPP_INCLUDE_DIR})

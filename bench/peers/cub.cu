@@ -1,4 +1,6 @@
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 
 #include "bench/peers/cuda.hpp"
 
@@ -10,11 +12,11 @@ template <typename Run>
 Call with_workspace(const Queue& queue, const Run& run) {
   select_device(queue);
   std::size_t needed = 0;
-  require_cuda(run(nullptr, needed), "cub::DeviceReduce");
+  require_cuda(run(nullptr, needed), "CUB");
   const Buffer workspace{queue.device(), needed};
   return [run, workspace, address = cuda_pointer(workspace)] {
     std::size_t bytes = workspace.size();
-    require_cuda(run(address, bytes), "cub::DeviceReduce");
+    require_cuda(run(address, bytes), "CUB");
   };
 }
 
@@ -36,11 +38,35 @@ Call prepare_argmax(const Queue& queue, const Operands& operands) {
                         });
 }
 
+/// Unsigned sums have the bits of signed ones that wrap.
+Call prepare_scan(const Queue& queue, const Operands& operands) {
+  return with_workspace(
+      queue, [x = device_data<std::uint32_t>(operands.inputs[0]), count = to_int(operands.output.size()),
+              sums = device_data<std::uint32_t>(operands.output),
+              stream = cuda_stream(queue)](void* workspace, std::size_t& bytes) {
+        return cub::DeviceScan::InclusiveSum(workspace, bytes, x, sums, count, stream);
+      });
+}
+
+Call prepare_sort(const Queue& queue, const Operands& operands) {
+  return with_workspace(
+      queue, [keys = device_data<std::uint32_t>(operands.inputs[0]), count = to_int(operands.output.size()),
+              sorted = device_data<std::uint32_t>(operands.output),
+              stream = cuda_stream(queue)](void* workspace, std::size_t& bytes) {
+        return cub::DeviceRadixSort::SortKeys(workspace, bytes, keys, sorted, count, 0, 32, stream);
+      });
+}
+
 bool is_sum(const compare::Case& subject) { return is_whole_f32(subject, ReduceOp::sum); }
 bool is_argmax(const compare::Case& subject) { return is_whole_f32(subject, ReduceOp::argmax); }
+bool is_u32_sort(const compare::Case& subject) {
+  return is_plain_sort(subject) && subject.output_type == Type::u32;
+}
 
 const Registration sum{Peer{"reduce", "cub", Backend::cuda, prepare_sum, nullptr, is_sum}};
 const Registration argmax{Peer{"reduce", "cub", Backend::cuda, prepare_argmax, nullptr, is_argmax}};
+const Registration scan{Peer{"scan", "cub", Backend::cuda, prepare_scan, nullptr, is_plain_scan}};
+const Registration sort{Peer{"sort", "cub", Backend::cuda, prepare_sort, nullptr, is_u32_sort}};
 
 }  // namespace
 }  // namespace troika::bench

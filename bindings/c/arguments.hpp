@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <optional>
 #include <span>
 
 #include "core/fail.hpp"
@@ -51,6 +52,10 @@ Enum enumerator(int value, Enum last, const char* name) {
 }
 
 inline Type element_type(troika_type type) { return enumerator(type, Type::c64, "type"); }
+
+inline std::optional<int> axis_of(int axis) {
+  return axis == TROIKA_ALL_AXES ? std::nullopt : std::optional{axis};
+}
 
 // The caller's struct may be shorter or longer than ours, having been compiled with another release's header.
 // That works as long as a new field starts at or after the old sizeof, and never in the old tail padding.

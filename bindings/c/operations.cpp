@@ -29,8 +29,6 @@ constexpr troika_dot_options default_dot{.struct_size = 0, .axis = TROIKA_ALL_AX
 
 ReduceOp op_of(troika_reduce_op op) { return enumerator(op, ReduceOp::norm, "op"); }
 
-std::optional<int> axis_of(int axis) { return axis == TROIKA_ALL_AXES ? std::nullopt : std::optional{axis}; }
-
 std::vector<double> weights_at(const double* first, std::int64_t count, const char* name) {
   const std::span given = items(first, count, name);
   return {given.begin(), given.end()};

@@ -10,6 +10,9 @@ namespace troika {
 // Each function fills the view `output`, in row-major order, with elements `offset` onwards of the sequence
 // that `seed` names. The generator is Philox4x32-10, and every device gives the same bits. Nothing waits.
 
+/// Names one of the four functions.
+enum class Distribution { bits, integers, uniform, normal };
+
 struct RandomOptions {
   std::uint64_t seed = 0;
   std::uint64_t offset = 0;  ///< In elements, so a sequence can be made in pieces of any size.

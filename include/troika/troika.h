@@ -632,7 +632,8 @@ enum {
   TROIKA_REDUCE_NORM = 7
 };
 
-/// In place of an axis, for a reduction of the whole array. Other negative axes count from the last.
+/// In place of an axis, for a reduction or a scan of the whole array. Other negative axes count from the
+/// last.
 enum { TROIKA_ALL_AXES = -32767 };
 
 /// A constant string such as "argmax".
@@ -669,6 +670,79 @@ TROIKA_API troika_status troika_dot_options_init(troika_dot_options* options, si
 TROIKA_API troika_status troika_dot(const troika_queue* queue, const troika_array* a, const troika_array* b,
                                     const troika_array* output, const troika_dot_options* options);
 TROIKA_API troika_status troika_dot_type(troika_type input, troika_type* result);
+
+typedef struct troika_scan_options {
+  size_t struct_size;
+  int exclusive;  ///< Whether each sum leaves its own element out.
+  int axis;       ///< TROIKA_ALL_AXES by default, which adds in row-major order.
+} troika_scan_options;
+TROIKA_API troika_status troika_scan_options_init(troika_scan_options* options, size_t struct_size);
+
+/// numpy.cumsum. `output` has troika_scan_type, or the input's type, in which integers wrap. It may be
+/// `input` itself.
+TROIKA_API troika_status troika_scan(const troika_queue* queue, const troika_array* input,
+                                     const troika_array* output, const troika_scan_options* options);
+TROIKA_API troika_status troika_scan_type(troika_type input, troika_type* result);
+
+typedef struct troika_sort_options {
+  size_t struct_size;
+  int descending;
+  int axis;  ///< -1 by default, the last.
+} troika_sort_options;
+TROIKA_API troika_status troika_sort_options_init(troika_sort_options* options, size_t struct_size);
+
+/// A stable sort of 32- or 64-bit integers or reals, with NaNs last. An output may be its input itself.
+TROIKA_API troika_status troika_sort(const troika_queue* queue, const troika_array* keys,
+                                     const troika_array* output, const troika_sort_options* options);
+/// Moves each value, of any type, with its key.
+TROIKA_API troika_status troika_sort_pairs(const troika_queue* queue, const troika_array* keys,
+                                           const troika_array* values, const troika_array* sorted_keys,
+                                           const troika_array* sorted_values,
+                                           const troika_sort_options* options);
+/// The indices along the axis that would sort `keys`.
+TROIKA_API troika_status troika_argsort(const troika_queue* queue, const troika_array* keys,
+                                        const troika_array* indices, const troika_sort_options* options);
+
+/// Each troika_random function fills `output` with elements `offset` onwards of the sequence that `seed`
+/// names. Both are 0 by default. Every device gives the same bits.
+typedef struct troika_random_options {
+  size_t struct_size;
+  uint64_t seed;
+  uint64_t offset;
+} troika_random_options;
+TROIKA_API troika_status troika_random_options_init(troika_random_options* options, size_t struct_size);
+
+/// Integers of any type, each of whose values is as likely.
+TROIKA_API troika_status troika_random_bits(const troika_queue* queue, const troika_array* output,
+                                            const troika_random_options* options);
+/// Integers from `low` up to but not including `high`.
+TROIKA_API troika_status troika_random_integers(const troika_queue* queue, int64_t low, int64_t high,
+                                                const troika_array* output,
+                                                const troika_random_options* options);
+
+typedef struct troika_uniform_options {
+  size_t struct_size;
+  uint64_t seed;
+  uint64_t offset;
+  double low;   ///< 0 by default.
+  double high;  ///< 1 by default, and never reached.
+} troika_uniform_options;
+TROIKA_API troika_status troika_uniform_options_init(troika_uniform_options* options, size_t struct_size);
+
+typedef struct troika_normal_options {
+  size_t struct_size;
+  uint64_t seed;
+  uint64_t offset;
+  double mean;       ///< 0 by default.
+  double deviation;  ///< 1 by default.
+} troika_normal_options;
+TROIKA_API troika_status troika_normal_options_init(troika_normal_options* options, size_t struct_size);
+
+/// F32 or F64 values.
+TROIKA_API troika_status troika_random_uniform(const troika_queue* queue, const troika_array* output,
+                                               const troika_uniform_options* options);
+TROIKA_API troika_status troika_random_normal(const troika_queue* queue, const troika_array* output,
+                                              const troika_normal_options* options);
 
 /// Which direction is divided by n, the number of points in one transform. The names are numpy.fft's.
 typedef int troika_fft_norm;

@@ -8,6 +8,7 @@
 #include "troika/fft.hpp"
 #include "troika/filter.hpp"
 #include "troika/matmul.hpp"
+#include "troika/random.hpp"
 #include "troika/reduce.hpp"
 
 namespace troika {
@@ -46,5 +47,12 @@ struct Work {
 [[nodiscard]] TROIKA_API Work spectral_filter_work(Type type, const Shape& shape,
                                                    const SpectralFilterOptions& options = {});
 [[nodiscard]] TROIKA_API Work convolve_work(Type type, const Shape& image, const Filter& filter);
+/// `result` is the output's type, if that is not scan_type.
+[[nodiscard]] TROIKA_API Work scan_work(Type type, const Shape& shape, std::optional<Type> result = {});
+/// `values` is their type in sort_pairs.
+[[nodiscard]] TROIKA_API Work sort_work(Type type, const Shape& shape, int axis = -1,
+                                        std::optional<Type> values = {});
+[[nodiscard]] TROIKA_API Work argsort_work(Type type, const Shape& shape, int axis = -1);
+[[nodiscard]] TROIKA_API Work random_work(Distribution distribution, Type type, const Shape& shape);
 
 }  // namespace troika

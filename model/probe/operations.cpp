@@ -8,6 +8,8 @@
 #include "model/probe/groups.hpp"
 #include "troika/convolve.hpp"
 #include "troika/copy.hpp"
+#include "troika/scan.hpp"
+#include "troika/sort.hpp"
 
 namespace troika::probing {
 namespace {
@@ -89,6 +91,37 @@ Ladder convolutions(const Filter& filter) {
   return ladder;
 }
 
+/// Of an operation from one vector of f32 to another.
+Ladder vectors(Work (*work_of)(const Shape&), void (*call)(const Queue&, const Array&, const Array&)) {
+  Ladder ladder;
+  for (const int bits : {9, 14, 17, 20, 23, 26}) {
+    const Shape shape{std::int64_t{3} << (bits - 1)};
+    ladder.push_back({work_of(shape), [=](const Queue& queue) {
+                        const Array input{queue.device(), Type::f32, shape};
+                        random_uniform(queue, input, {.low = -1});
+                        return [=, output = Array{queue.device(), Type::f32, shape}] {
+                          call(queue, input, output);
+                        };
+                      }});
+  }
+  return ladder;
+}
+
+Ladder scans() {
+  return vectors([](const Shape& shape) { return scan_work(Type::f32, shape); },
+                 [](const Queue& queue, const Array& x, const Array& y) { scan(queue, x, y); });
+}
+
+Ladder sorts() {
+  return vectors([](const Shape& shape) { return sort_work(Type::f32, shape); },
+                 [](const Queue& queue, const Array& x, const Array& y) { sort(queue, x, y); });
+}
+
+Ladder draws() {
+  return vectors([](const Shape& shape) { return random_work(Distribution::uniform, Type::f32, shape); },
+                 [](const Queue& queue, const Array&, const Array& y) { random_uniform(queue, y); });
+}
+
 /// A filter that is not separable.
 Filter dense_filter(int side) {
   std::vector<double> weights(static_cast<std::size_t>(side) * side, 0.01);
@@ -105,6 +138,9 @@ std::vector<Ladder> ladders_for(const Device& device) {
                               transforms(2048, growth),
                               convolutions(dense_filter(5)),
                               convolutions(Filter::gaussian(1.2)),
+                              sorts(),
+                              scans(),
+                              draws(),
                               convolutions(dense_filter(9)),
                               convolutions(dense_filter(25)),
                               transforms(1 << 18, growth),

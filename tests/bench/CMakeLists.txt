@@ -14,6 +14,7 @@ if(TARGET troika-bench)
     --case=convolve/f32-5x3-37x50 --case=convolve/u8x3-separable5-37x50-offset1
     --case=fft/c32-7x30-batch3 --case=fft/r32-6x15-batch3 --case=fft/c64-11 --case=fft/r64-20-batch3
     --case=fft/filter-c32-45-batch3
+    --case=scan/i32-10001 --case=sort/u32-10001 --case=random/uniform-f32-10001
     --case=runtime/launch --case=runtime/graph-100-launches --case=runtime/allocate-1MiB
     --case=runtime/plan-fft-1009)
 

@@ -11,6 +11,7 @@
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
 #include "troika/convolve.hpp"
+#include "troika/copy.hpp"
 #include "troika/matmul.hpp"
 
 namespace troika::compare {
@@ -42,6 +43,9 @@ TEST(CaseNames, GiveShapesAndWork) {
   EXPECT_EQ(parse_case("fft/r64-6x9-batch2").output_shape, Shape(2, 6, 5));
   EXPECT_EQ(parse_case("fft/r64-6x9-batch2").work.bytes, 8 * 108 + 16 * 60);
   EXPECT_EQ(parse_case("fft/filter-c32-1000-batch7").work.bytes, 8 * 1000 * (7 + 1 + 7));
+  EXPECT_EQ(parse_case("scan/i32-2^28").work.bytes, 0x1p31);
+  EXPECT_EQ(parse_case("sort/f32-3x5-descending-indices").work.bytes, 15 * (4 + 8));
+  EXPECT_EQ(parse_case("random/normal-f64-9").work.bytes, 72);
 }
 
 TEST(CaseNames, AreRefusedWithTheRightForm) {
@@ -62,6 +66,14 @@ TEST(CaseNames, AreRefusedWithTheRightForm) {
                            "fft/filter-r32-8", "fft/filter-c32-8x8"}) {
     EXPECT_TRUE(refuses("TYPE-N[xN[xN]]", [&] { return parse_case(name); })) << name;
   }
+  for (const char* name : {"scan/exclusive", "scan/u8-8", "scan/f32-8-axis1", "scan/f32-8-exclusive-axis0",
+                           "sort/indices", "sort/u16-8", "sort/u32-8-indices-descending"}) {
+    EXPECT_TRUE(refuses("TYPE-N[xN]...", [&] { return parse_case(name); })) << name;
+  }
+  for (const char* name :
+       {"random/f32-8", "random/bits-f32-8", "random/normal-i32-8", "random/bits-u8-2x2"}) {
+    EXPECT_TRUE(refuses("uniform-TYPE-N", [&] { return parse_case(name); })) << name;
+  }
   EXPECT_TRUE(refuses("matmul, reduce, fft, convolve", [] { return parse_case("blur/f32-8"); }));
 }
 
@@ -73,7 +85,8 @@ std::string selected(const Selection& selection) {
 
 TEST(CaseNames, AreSelectedByKernelTypeAndSize) {
   EXPECT_EQ(selected({}),
-            "matmul/f32-4096 reduce/sum-f32-2^27 fft/c32-1024-batch32768 convolve/f32-7x7-8192 ");
+            "matmul/f32-4096 reduce/sum-f32-2^27 fft/c32-1024-batch32768 convolve/f32-7x7-8192 "
+            "scan/f32-2^26 sort/u32-2^25 random/uniform-f32-2^27 ");
   EXPECT_EQ(selected({.names = {"fft", "matmul", "fft"}, .types = {"f64"}}),
             "fft/c64-1024-batch32768 matmul/f64-4096 ");
   EXPECT_EQ(selected({.types = {"u8"}, .sizes = {9}}), "reduce/sum-u8-9 convolve/u8-7x7-9 ");
@@ -102,9 +115,10 @@ TEST(CaseNames, SizesAreListsAndRanges) {
   }
 }
 
-constexpr std::array small_cases{"matmul/f32-33x20x17",     "reduce/sum-f32-10001",  "convolve/f32-4x3-37x50",
-                                 "fft/c32-64-batch5",       "fft/c32-4x8x16-batch2", "fft/r32-6x35",
-                                 "fft/filter-c32-60-batch3"};
+constexpr std::array small_cases{
+    "matmul/f32-33x20x17",      "reduce/sum-f32-10001",  "convolve/f32-4x3-37x50",
+    "fft/c32-64-batch5",        "fft/c32-4x8x16-batch2", "fft/r32-6x35",
+    "fft/filter-c32-60-batch3", "scan/f32-301",          "random/normal-f32-10001"};
 
 using CaseCheck = test::DeviceTest;
 TROIKA_ON_EVERY_DEVICE(CaseCheck);
@@ -164,6 +178,40 @@ TEST(WrongKernel, ThatReadsTheWrongElementsIsCaughtInEveryType) {
     EXPECT_GT(error_with(subject, two_elements_late), subject.error_bound) << name;
     EXPECT_EQ(error_with(subject, [](const Queue&, const Operands&) {}), INFINITY) << name;
   }
+}
+
+TEST(WrongKernel, ThatSwapsOrRepeatsTheLastElementsIsCaught) {
+  for (const char* name : {"scan/i32-600011", "scan/u64-5x7x9-axis1-exclusive", "scan/f64-30x70-axis0",
+                           "sort/u32-10001", "sort/f32-9x100-descending", "sort/i64-1000-indices",
+                           "sort/f64-3x50-descending-indices", "sort/i32-99", "sort/u64-99",
+                           "random/bits-u8-1000", "random/integers-i64-1000", "random/uniform-f64-10001"}) {
+    const Case subject = parse_case(name);
+    EXPECT_LE(error_with(subject, subject.run), subject.error_bound) << name;
+    EXPECT_GT(error_with(subject, [](const Queue&, const Operands&) {}), subject.error_bound) << name;
+    for (const bool swaps : {false, true}) {
+      const auto spoil = [&](const Queue& queue, const Operands& operands) {
+        subject.run(queue, operands);
+        const std::int64_t count = operands.output.size();
+        const Array last_two = operands.output.reshaped({count}).sliced(0, count - 2, count);
+        copy(queue, swaps ? last_two.flipped(0) : last_two.selected(0, 0), last_two);
+      };
+      EXPECT_GT(error_with(subject, spoil), subject.error_bound) << name;
+    }
+  }
+}
+
+TEST(WrongKernel, OfAnotherGeneratorIsHeldToTheDistribution) {
+  const Queue queue{open_device("cpu")};
+  const Case subject = parse_case("random/uniform-f32-100000");
+  const Data data = subject.make_data();
+  const Array output{queue.device(), subject.output_type, subject.output_shape};
+  const auto error_below = [&](double high) {
+    return check(
+        queue, [&] { random_uniform(queue, output, {.high = high}); }, output, *data.of_other_generators);
+  };
+  EXPECT_EQ(error_below(1), 0);
+  EXPECT_GT(error_below(0.9), 0);
+  EXPECT_GT(error_below(1.01), 0);
 }
 
 TEST(WrongKernel, ThatLeavesOneUnsampledElementIsCaught) {

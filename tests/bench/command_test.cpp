@@ -86,6 +86,9 @@ TEST_F(CompareCommand, ChecksAndTimesAUsersFiles) {
   EXPECT_EQ(cases_of("reduce --input '<i>.png' --op max --axis 1"), "<i>.png (20x30x3) max-u8-axis1; ");
   EXPECT_EQ(cases_of("fft --input '<i>.png'"), "<i>.png (20x30x3) c32; ");
   EXPECT_EQ(cases_of("convolve --input '<i>.png' --filter sobel-x"), "<i>.png (20x30x3) u8-sobel-x; ");
+  EXPECT_EQ(cases_of("scan --input '<i>.png' --axis 1"), "<i>.png (20x30x3) u8-axis1; ");
+  EXPECT_EQ(cases_of("scan --input b.npy"), "b.npy (3) f32; ");
+  EXPECT_EQ(cases_of("sort --input '<i>.png' --axis 0"), "<i>.png (20x30x3) i32-axis0; ");
 
   EXPECT_TRUE(fails(run("matmul --input b.npy =a.npy"), 2, "(2, 3)"));
   EXPECT_TRUE(fails(run("matmul --input b.npy"), 2, "two files"));
@@ -93,6 +96,7 @@ TEST_F(CompareCommand, ChecksAndTimesAUsersFiles) {
   EXPECT_TRUE(fails(run("convolve --input b.npy"), 2, "--filter"));
   EXPECT_TRUE(fails(run("convolve --input b.npy --filter sharpen"), 2, "two to four axes"));
   EXPECT_TRUE(fails(run("fft --input b.npy --op sum"), 2, "for reduce"));
+  EXPECT_TRUE(fails(run("random --input b.npy"), 2, "takes no --input"));
 }
 
 TEST_F(CompareCommand, TakesCeilingsFromTheStoredProfile) {

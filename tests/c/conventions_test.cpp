@@ -136,6 +136,8 @@ TEST(CApi, RefusesNullArguments) {
        troika_filter_sobel_x, troika_filter_sobel_y, troika_filter_sharpen, troika_filter_get_info);
   each(troika_reduce_op_parse, troika_reduce_shape, troika_reduce_type, troika_dot, troika_dot_type,
        troika_filter_laplacian);
+  each(troika_scan, troika_scan_type, troika_sort, troika_sort_pairs, troika_argsort, troika_random_bits,
+       troika_random_integers, troika_random_uniform, troika_random_normal);
   each(troika_fft_plan_create, troika_fft_plan_get_info, troika_fft_plan_get_device, troika_fft_with_plan,
        troika_spectral_filter);
   each(troika_string_list_get_count, troika_string_list_get_item, troika_tensor_map_create,

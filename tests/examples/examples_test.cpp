@@ -22,6 +22,7 @@ TEST_P(Example, Matmul) { EXPECT_TRUE(says("matmul", "2 a a^T = [[28, 64], [64, 
 TEST_P(Example, NBody) { EXPECT_TRUE(says("nbody", "1000 of 1000 bodies in place")); }
 TEST_P(Example, Pipeline) { EXPECT_TRUE(says("pipeline", "12 of 12 frames blurred")); }
 TEST_P(Example, PlainC) { EXPECT_TRUE(says("c", "the sum of 2 a a^T is 310")); }
+TEST_P(Example, Sort) { EXPECT_TRUE(says("sort", "32000000 integers in order, with the median 2148030757")); }
 
 TEST_P(Example, Compare) {
   const Folder folder;
@@ -37,7 +38,7 @@ TROIKA_ON_BACKEND(CudaExample, Backend::cuda);
 TEST_P(CudaExample, LendsItsStream) { EXPECT_TRUE(says("cuda-stream", "4096 of 4096 bins as expected")); }
 
 TEST(Examples, NameADeviceThatIsNotThere) {
-  for (const char* name : {"matmul", "nbody", "pipeline", "c"}) {
+  for (const char* name : {"matmul", "nbody", "pipeline", "sort", "c"}) {
     const Outcome outcome = run_example(name, "abacus");
     EXPECT_EQ(outcome.status, 1) << name;
     EXPECT_NE(outcome.err.find("abacus"), std::string::npos) << outcome.err;

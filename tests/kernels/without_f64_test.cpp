@@ -5,6 +5,7 @@
 #include "troika/fft.hpp"
 #include "troika/matmul.hpp"
 #include "troika/profile.hpp"
+#include "troika/random.hpp"
 #include "troika/reduce.hpp"
 
 namespace troika::test {
@@ -32,6 +33,7 @@ TEST_P(WithoutF64, RefusesWhatNeedsIt) {
     EXPECT_TRUE(says_so([&] { return FftPlan{device(), type, {2, 2}}; }));
     EXPECT_TRUE(says_so([&] { spectral_filter(queue(), square(type), square(type), square(type)); }));
   }
+  EXPECT_TRUE(says_so([&] { random_normal(queue(), square(Type::f64)); }));
   EXPECT_TRUE(says_so([&] { convolve(queue(), square(Type::f64), Filter::box(3), square(Type::f64)); }));
   EXPECT_TRUE(says_so(
       [&] { reduce(queue(), square(Type::u8), Array{device(), Type::f64, {}}, {.op = ReduceOp::mean}); }));
@@ -51,6 +53,9 @@ TEST_P(WithoutF64, ComputesInF32) {
   fft(queue(), values, spectrum, {.axes = {0, 1}});
   EXPECT_EQ(queue().download<std::complex<float>>(spectrum),
             (std::vector<std::complex<float>>{10, -2, -4, 0}));
+
+  random_normal(queue(), result);
+  EXPECT_EQ(queue().download<float>(result)[0], 0.9911377F);
 }
 
 TEST_P(WithoutF64, IsProbedForTheOtherRates) {

@@ -43,5 +43,28 @@ TEST(Work, OfASeparableFilterAddsItsSides) {
   EXPECT_EQ(convolve_work(Type::u8, {10, 10, 3}, Filter::laplacian()).flops, 2 * 9 * 300);
 }
 
+TEST(Work, OfAScanHasTheResultsType) {
+  EXPECT_EQ(scan_work(Type::u8, {10, 3}).bytes, 30 * (1 + 8));
+  EXPECT_EQ(scan_work(Type::i32, {10}, Type::i32).output_bytes, 40);
+}
+
+TEST(Work, OfASortCouplesOneLineAndNeedsNoF64) {
+  const Work work = sort_work(Type::f64, {16, 3}, 0);
+  EXPECT_EQ(work.flops, 48 * 4);
+  EXPECT_EQ(work.coupled_bytes, 16 * 8);
+  EXPECT_EQ(work.type, Type::u64);
+  EXPECT_EQ(sort_work(Type::u32, {10}, -1, Type::u8).bytes, 2 * 50);
+  EXPECT_EQ(argsort_work(Type::u32, {10}).output_bytes, 80);
+  EXPECT_EQ(sort_work(Type::u32, {0}).flops, 0);
+  EXPECT_TRUE(refuses("no axis 1", [] { return sort_work(Type::u32, {4}, 1); }));
+}
+
+TEST(Work, OfRandomNumbersHasNoInput) {
+  const Work work = random_work(Distribution::uniform, Type::f32, {100});
+  EXPECT_EQ(work.input_bytes, 0);
+  EXPECT_EQ(work.bytes, 400);
+  EXPECT_GT(random_work(Distribution::normal, Type::f32, {100}).flops, work.flops);
+}
+
 }  // namespace
 }  // namespace troika::test

@@ -1,0 +1,1 @@
+target_sources(troika-tests PRIVATE random_test.cpp)

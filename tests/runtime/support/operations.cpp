@@ -4,7 +4,10 @@
 #include "troika/copy.hpp"
 #include "troika/fft.hpp"
 #include "troika/matmul.hpp"
+#include "troika/random.hpp"
 #include "troika/reduce.hpp"
+#include "troika/scan.hpp"
+#include "troika/sort.hpp"
 
 namespace troika::test {
 
@@ -32,6 +35,12 @@ std::vector<Operation> built_in_operations(const Queue& queue) {
       [filter = Filter::gaussian(1)](const Queue& on, const Array& in, const Array& out) {
         convolve(on, in, filter, out);
       });
+  add("scan", Type::f32, {1 << 17}, {1 << 17},
+      [](const Queue& on, const Array& in, const Array& out) { scan(on, in, out); });
+  add("sort", Type::f32, {1 << 17}, {1 << 17},
+      [](const Queue& on, const Array& in, const Array& out) { sort(on, in, out); });
+  add("random", Type::f32, {1}, {100},
+      [](const Queue& on, const Array&, const Array& out) { random_uniform(on, out); });
   return operations;
 }
 
