@@ -11,8 +11,15 @@ typedef unsigned long uint64_t;
 #include <stdint.h>
 #endif
 
+// The address spaces of pointers, which only OpenCL has to name.
+#define GLOBAL
+#define SHARED
+
 #ifdef __CUDACC__
 #define PORTABLE_FUNCTION __device__ inline
+#define INLINE static __device__ __forceinline__
+#define SYNC_BLOCK __syncthreads
+#define THREAD_INDEX threadIdx.x
 #else
 #define PORTABLE_FUNCTION inline
 #endif

@@ -10,11 +10,6 @@
 #if F64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
-#define GLOBAL __global
-#define SHARED __local
-#define uint8_t uchar
-#define uint16_t ushort
-#define SYNC_BLOCK() barrier(CLK_LOCAL_MEM_FENCE)
 #define BITS_AS_FLOAT as_float
 #define FLOAT_AS_BITS as_uint
 #define ROUNDED_UNSIGNED convert_uint_sat_rte
@@ -22,10 +17,6 @@
 #pragma once
 #include "kernels/convolve/border.h"
 #include "kernels/convolve/tile_job.h"
-#define INLINE __device__ __forceinline__
-#define GLOBAL
-#define SHARED
-#define SYNC_BLOCK __syncthreads
 #define BITS_AS_FLOAT __uint_as_float
 #define FLOAT_AS_BITS __float_as_uint
 #define ROUNDED_UNSIGNED __float2uint_rn

@@ -10,14 +10,6 @@
 #include "kernels/copy/number.h"
 #endif
 
-#ifdef __OPENCL_VERSION__
-#define GLOBAL __global
-#define uint8_t uchar
-#define uint16_t ushort
-#else
-#define GLOBAL
-#endif
-
 // Strides and offsets count real numbers, of which a complex element has two.
 struct CopyAxis {
   int64_t extent;

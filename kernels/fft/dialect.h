@@ -3,18 +3,10 @@
 // The general form gets its FftLayout as an argument. The specialized form is compiled for one pass, and has
 // these defined before this file: FFT_LAYOUT, the numbers of its FftLayout; and FFT_VISITS.
 #ifdef __OPENCL_VERSION__
-#define GLOBAL __global
-#define SHARED __local
-#define SYNC_BLOCK() barrier(CLK_LOCAL_MEM_FENCE)
-#define THREAD_INDEX ((uint)get_local_id(0))
 #define BLOCK_INDEX ((ulong)get_group_id(0))
 #else
 #pragma once
-#define INLINE __device__ __forceinline__
-#define GLOBAL
-#define SHARED
-#define SYNC_BLOCK __syncthreads
-#define THREAD_INDEX threadIdx.x
+#include "kernels/common/portable.h"
 #define BLOCK_INDEX ((uint64_t)blockIdx.x)
 #endif
 

@@ -4,12 +4,6 @@
 #pragma once
 #include "kernels/common/portable.h"
 #include "kernels/matmul/mma_layout.h"
-#define INLINE static __device__ __forceinline__
-#define GLOBAL
-#define SHARED
-#else
-#define GLOBAL __global
-#define SHARED __local
 #endif
 
 // Starts to copy 16 bytes, past the registers and the first-level cache.
@@ -21,14 +15,6 @@ INLINE void copy_async(uint32_t target, GLOBAL const char* source) {
 INLINE void copy_part_async(uint32_t target, GLOBAL const char* source, int bytes) {
   __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source), "r"(bytes)
                    : "memory");
-}
-
-INLINE void synchronise_block(void) {
-#ifdef __OPENCL_VERSION__
-  barrier(CLK_LOCAL_MEM_FENCE);
-#else
-  __syncthreads();
-#endif
 }
 
 INLINE void close_copy_group(void) { __asm__ volatile("cp.async.commit_group;" ::: "memory"); }

@@ -141,7 +141,7 @@ INLINE void read_fragments(const Operand* operand, uint32_t (*fragments)[4], int
 // Writes 16 rows of a warp's sums, through its own part of shared memory.
 INLINE void write_strip(const Output* results, const struct MatmulJob* job, int64_t row, int64_t column,
                         Sum (*sums)[4], SHARED Sum* staging, int lane) {
-  synchronise_block();
+  SYNC_BLOCK();
 #pragma unroll
   for (int j = 0; j < WARP_COLUMNS / 8; ++j) {
 #pragma unroll
@@ -149,7 +149,7 @@ INLINE void write_strip(const Output* results, const struct MatmulJob* job, int6
       staging[(lane / 4 + i / 2 * 8) * staging_pitch + j * 8 + lane % 4 * 2 + i % 2] = sums[j][i];
     }
   }
-  synchronise_block();
+  SYNC_BLOCK();
   const int rows = job->m - row < 16 ? (int)(job->m - row) : 16;
 #pragma unroll 1
   for (int x = lane; x < WARP_COLUMNS && column + x < job->n; x += 32) {
@@ -178,7 +178,7 @@ INLINE void multiply_tile(const struct MatmulJob* job, struct MatmulShare share,
     close_copy_group();
   }
   AWAIT_COPY_GROUPS(STAGES - 1);
-  synchronise_block();
+  SYNC_BLOCK();
   int stage = 0;  // In bytes.
   read_fragments(&a, a_fragments[0], WARP_ROWS, stage, 0);
   read_fragments(&b, b_fragments[0], WARP_COLUMNS, stage, 0);
@@ -190,7 +190,7 @@ INLINE void multiply_tile(const struct MatmulJob* job, struct MatmulShare share,
       const int next = (now + 1) % instructions;
       if (next == 0) {
         AWAIT_COPY_GROUPS(STAGES - 2);
-        synchronise_block();
+        SYNC_BLOCK();
         fetch(&a, stage, steps_left - STAGES * DEPTH);
         fetch(&b, stage, steps_left - STAGES * DEPTH);
         close_copy_group();

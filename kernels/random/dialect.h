@@ -4,9 +4,6 @@
 // size of Real at a time; the others include it in a class template whose parameter is Real.
 #ifdef __OPENCL_VERSION__
 
-#define GLOBAL __global
-#define uint8_t uchar
-#define uint16_t ushort
 #define high_product mul_hi
 
 #if REAL_BYTES == 8
@@ -24,11 +21,9 @@ typedef uint Bits;
 #pragma once
 #include "kernels/common/portable.h"
 
-#define GLOBAL
 #define REAL(literal) static_cast<Real>(literal)
 
 #ifdef __CUDACC__
-#define INLINE static __device__ __forceinline__
 #define high_product __umul64hi
 #else
 #define INLINE static inline __attribute__((always_inline))

@@ -4,7 +4,6 @@
 // Defined by the host: FOLD, ENCODING, WORD_BYTES, and REAL_BYTES, which is 0 if the arithmetic is in
 // integers.
 
-#define GLOBAL __global
 #define ZERO(Type) ((Type)(0))
 #define PASTE(name, count) name##count
 #define VECTOR(name, count) PASTE(name, count)

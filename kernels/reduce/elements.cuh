@@ -5,8 +5,6 @@
 
 #include "kernels/reduce/job.h"
 
-#define GLOBAL
-#define INLINE static __device__ __forceinline__
 #define ZERO(Type) (Type{})
 
 template <typename Real>

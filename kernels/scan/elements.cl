@@ -18,16 +18,11 @@
 #define VALUE float
 #endif
 
-#define uint8_t uchar
-#define uint16_t ushort
 
 typedef VALUE Value;  // What is added.
 typedef WORD Word;    // Its bits.
 #define is_integer IS_INTEGER
 
-#define GLOBAL __global
-#define LOCAL __local
-#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 
 INLINE Word add(Word first, Word second) {
   return JOIN(as_, WORD)(JOIN(as_, VALUE)(first) + JOIN(as_, VALUE)(second));

@@ -58,7 +58,7 @@ INLINE GLOBAL uint64_t* node_of(GLOBAL uint64_t* nodes, uint32_t chunks, uint32_
 
 /// One warp adds up the group in which `own`, whose total is given, has place `digit`. It notes the total of
 /// the first half at each step up from there. The result is the group's total if `own` is its last.
-INLINE Word add_group(GLOBAL const uint64_t* own, int digit, Word total, int lane, LOCAL Word* lefts) {
+INLINE Word add_group(GLOBAL const uint64_t* own, int digit, Word total, int lane, SHARED Word* lefts) {
   if (lane < digit) total = wait_for(own - (digit - lane) * node_words);
 #pragma unroll
   for (int bit = 0; bit < digit_bits; ++bit) {
@@ -71,7 +71,7 @@ INLINE Word add_group(GLOBAL const uint64_t* own, int digit, Word total, int lan
 
 /// The running sums at the ends of tile `chunk` of a row. `lefts` has a word for each bit of each level.
 INLINE struct Ends look_back(const struct ScanJob* job, GLOBAL uint64_t* nodes, uint32_t chunk, Word total,
-                             int thread, LOCAL Word* lefts) {
+                             int thread, SHARED Word* lefts) {
   const int warp = thread / 32;
   const int lane = thread % 32;
   // The first warp climbs as far as the tile has totals to publish. The others share the levels above, for
@@ -87,7 +87,7 @@ INLINE struct Ends look_back(const struct ScanJob* job, GLOBAL uint64_t* nodes, 
     if (thread == 0) publish(own, total);
     total = add_group(own, chunk >> (level * digit_bits) & 31, total, lane, lefts + level * digit_bits);
   }
-  BARRIER();
+  SYNC_BLOCK();
   struct Ends ends = {origin_of(job), 0};
   for (int bit = bits - 1; bit >= 0; --bit) ends = ends_of_half(ends, lefts[bit], chunk >> bit & 1);
   return ends;
@@ -105,11 +105,11 @@ INLINE void fetch_tile(const struct ScanJob* job, int64_t first, int thread, GLO
 }
 
 INLINE void scan_chained_tile(const struct ScanTileJob* job, int thread, GLOBAL const char* input,
-                              GLOBAL char* output, GLOBAL uint64_t* status, LOCAL Word* slots,
-                              LOCAL Word* tree, LOCAL Word* lefts) {
+                              GLOBAL char* output, GLOBAL uint64_t* status, SHARED Word* slots,
+                              SHARED Word* tree, SHARED Word* lefts) {
   const struct ScanJob* scan = &job->scan;
   if (thread == 0) tree[0] = take_ticket((GLOBAL uint32_t*)status);
-  BARRIER();
+  SYNC_BLOCK();
   const struct ScanTileShape of_row = {0, 0, THREAD_BITS + run_bits, 0};
   const struct Tile tile = tile_at(job, of_row, 1, (uint32_t)tree[0], 0);
   fetch_tile(scan, tile.first + (int64_t)job->tiles_ahead * threads * run_length, thread, input);

@@ -98,7 +98,7 @@ INLINE Word element_of(uint4 bits, int bytes, int index) {
 
 /// Loads `width` elements of `bytes` each at a time. Both are constants.
 INLINE void load_as(const struct ScanJob* job, const struct Tile* tile, int thread, GLOBAL const char* input,
-                    LOCAL Word* slots, int bytes, int width) {
+                    SHARED Word* slots, int bytes, int width) {
   const Word sign = bytes < (int)sizeof(Word) ? (Word)job->sign_bit : 0;
   input += (job->input_offset + tile->first) * bytes;
 #pragma unroll 1
@@ -114,7 +114,7 @@ INLINE void load_as(const struct ScanJob* job, const struct Tile* tile, int thre
     }
 #pragma unroll
     for (int i = 0; i < batch; ++i) {
-      LOCAL Word* packet = slots + padded(first) + padded(i * threads * width);
+      SHARED Word* packet = slots + padded(first) + padded(i * threads * width);
 #pragma unroll
       for (int j = 0; j < packet_width; ++j) {
         if (j < width) packet[j] = (element_of(bits[i], bytes, j) ^ sign) - sign;
@@ -124,7 +124,7 @@ INLINE void load_as(const struct ScanJob* job, const struct Tile* tile, int thre
 }
 
 INLINE void load_tile(const struct ScanJob* job, const struct Tile* tile, int thread,
-                      GLOBAL const char* input, LOCAL Word* slots) {
+                      GLOBAL const char* input, SHARED Word* slots) {
   const int bytes = is_integer ? job->input_bytes : (int)sizeof(Word);
   const bool widens = is_integer && sizeof(Word) == 8;
   if (tile->has_packets) {
@@ -146,10 +146,10 @@ INLINE void load_tile(const struct ScanJob* job, const struct Tile* tile, int th
     else
       load_as(job, tile, thread, input, slots, sizeof(Word), 1);
   }
-  BARRIER();
+  SYNC_BLOCK();
 }
 
-INLINE uint4 packet_of(LOCAL const Word* words) {
+INLINE uint4 packet_of(SHARED const Word* words) {
   uint32_t parts[4];
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
@@ -171,7 +171,7 @@ INLINE void store_packet(uint4 packet, GLOBAL char* place) {
 }
 
 /// Stores `width` elements of `bytes` each at a time. Both are constants.
-INLINE void store_as(const struct ScanJob* job, const struct Tile* tile, int thread, LOCAL const Word* slots,
+INLINE void store_as(const struct ScanJob* job, const struct Tile* tile, int thread, SHARED const Word* slots,
                      GLOBAL char* output, int bytes, int width) {
   output += (job->output_offset + tile->first) * bytes;
 #pragma unroll 1
@@ -182,7 +182,7 @@ INLINE void store_as(const struct ScanJob* job, const struct Tile* tile, int thr
     for (int i = 0; i < batch; ++i) {
       const int further = i * threads * width;
       if (!is_inside(tile, first + further)) continue;
-      LOCAL const Word* sums = slots + padded(first) + padded(further);
+      SHARED const Word* sums = slots + padded(first) + padded(further);
       GLOBAL char* place = start + distance_of(tile, further) * bytes;
       if (width > 1)
         store_packet(packet_of(sums), place);
@@ -197,9 +197,9 @@ INLINE void store_as(const struct ScanJob* job, const struct Tile* tile, int thr
 }
 
 INLINE void store_tile(const struct ScanJob* job, const struct Tile* tile, int thread,
-                       LOCAL const Word* slots, GLOBAL char* output) {
+                       SHARED const Word* slots, GLOBAL char* output) {
   const int bytes = is_integer && sizeof(Word) == 4 ? job->output_bytes : (int)sizeof(Word);
-  BARRIER();
+  SYNC_BLOCK();
   if (tile->has_packets)
     store_as(job, tile, thread, slots, output, sizeof(Word), packet_width);
   else if (bytes == 1)

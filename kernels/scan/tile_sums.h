@@ -39,7 +39,7 @@ INLINE int place_in_run(struct ScanTileShape shape, int thread, int index) {
 
 /// Reads a thread's run, and leaves in run[n - 1] the pairwise sum of the last b of the first n values, as
 /// job.h has them.
-INLINE void add_up_run(struct ScanTileShape shape, int thread, LOCAL const Word* slots, Word* run) {
+INLINE void add_up_run(struct ScanTileShape shape, int thread, SHARED const Word* slots, Word* run) {
 #pragma unroll
   for (int i = 0; i < run_length; ++i) run[i] = slots[place_in_run(shape, thread, i)];
 #pragma unroll
@@ -53,12 +53,12 @@ INLINE void add_up_run(struct ScanTileShape shape, int thread, LOCAL const Word*
 }
 
 /// Leaves the same of the runs' totals in `tree`. Returns the total of the thread's line in this tile.
-INLINE Word add_up(struct ScanTileShape shape, int thread, LOCAL const Word* slots, LOCAL Word* tree) {
+INLINE Word add_up(struct ScanTileShape shape, int thread, SHARED const Word* slots, SHARED Word* tree) {
   Word run[run_length];
   add_up_run(shape, thread, slots, run);
   Word total = run[run_length - 1];
   tree[thread] = total;
-  BARRIER();
+  SYNC_BLOCK();
   const int lane = thread >> shape.column_bits;
   const int lane_bits = lane_bits_of(shape);
   for (int level = 0; level < lane_bits; ++level) {
@@ -66,14 +66,14 @@ INLINE Word add_up(struct ScanTileShape shape, int thread, LOCAL const Word* slo
       total = add(tree[thread - (1 << (level + shape.column_bits))], total);
       tree[thread] = total;
     }
-    BARRIER();
+    SYNC_BLOCK();
   }
   return tree[thread | (((1 << lane_bits) - 1) << shape.column_bits)];
 }
 
 /// Puts the running sums in the slots, given those at the tile's ends.
 INLINE void hand_down(const struct ScanJob* job, struct ScanTileShape shape, int thread, struct Ends ends,
-                      LOCAL const Word* tree, LOCAL Word* slots) {
+                      SHARED const Word* tree, SHARED Word* slots) {
   for (int level = lane_bits_of(shape) - 1; level >= 0; --level) {
     const int half_bit = 1 << (level + shape.column_bits);
     const int last_of_left = (thread & ~half_bit) | (half_bit - (1 << shape.column_bits));
@@ -102,7 +102,7 @@ INLINE void hand_down(const struct ScanJob* job, struct ScanTileShape shape, int
 
 /// Does job->scan.pass to one tile of any shape.
 INLINE void scan_tile(const struct ScanTileJob* job, uint32_t block, int thread, GLOBAL const char* input,
-                      GLOBAL char* output, GLOBAL Word* carries, LOCAL Word* slots, LOCAL Word* tree) {
+                      GLOBAL char* output, GLOBAL Word* carries, SHARED Word* slots, SHARED Word* tree) {
   const struct ScanJob* scan = &job->scan;
   const struct Tile tile =
       tile_at(job, job->shape, scan->inner, block / job->tiles_across, block % job->tiles_across);

@@ -2,10 +2,6 @@
 // tile_sums.h adds it up, and look_back.h joins the tiles of a long row.
 #include "kernels/scan/job.h"
 
-#define INLINE static __device__ __forceinline__
-#define GLOBAL
-#define LOCAL
-#define BARRIER() __syncthreads()
 #define THREAD_BITS scan_thread_bits
 #define LOOKS_BACK 1
 

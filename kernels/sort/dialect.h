@@ -1,23 +1,15 @@
 // What the sort's kernels say differently in CUDA and in OpenCL C. SORT_NVIDIA tells whether they may use
 // PTX.
 #ifdef __OPENCL_VERSION__
-#define GLOBAL __global
-#define SHARED __local
-#define SYNC_BLOCK() barrier(CLK_LOCAL_MEM_FENCE)
 #define SYNC_BLOCK_AND_MEMORY() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define THREAD_INDEX ((uint)get_local_id(0))
 #define BLOCK_INDEX ((uint)get_group_id(0))
 #define ATOMIC_ADD atomic_add
 #define COUNT_BITS popcount
 #else
 #pragma once
+#include "kernels/common/portable.h"
 #define SORT_NVIDIA 1
-#define INLINE static __device__ __forceinline__
-#define GLOBAL
-#define SHARED
-#define SYNC_BLOCK __syncthreads
 #define SYNC_BLOCK_AND_MEMORY __syncthreads
-#define THREAD_INDEX threadIdx.x
 #define BLOCK_INDEX blockIdx.x
 #define ATOMIC_ADD atomicAdd
 #define COUNT_BITS __popc

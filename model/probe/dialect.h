@@ -10,7 +10,6 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-#define GLOBAL __global
 #define PROBE_KERNEL(name) \
   __kernel void name(struct ProbeJob job, GLOBAL const uint* restrict in, GLOBAL uint* restrict out)
 #define BLOCK ((uint)get_group_id(0))
@@ -20,7 +19,6 @@
 
 #elif defined(__CUDACC__)
 
-#define GLOBAL
 #define PROBE_KERNEL(name) \
   extern "C" __global__ void name(ProbeJob job, const uint32_t* __restrict__ in, uint32_t* __restrict__ out)
 #define BLOCK blockIdx.x

@@ -7,9 +7,7 @@ __device__ inline float fast_rsqrt(float x) {
 }
 
 #define HAS_F64 1
-#define INLINE __device__ inline
-#define SHARED __shared__
-#define BARRIER __syncthreads
+#define SHARED_ARRAY __shared__
 #define UINT4 make_uint4
 #define FAST_RSQRT fast_rsqrt
 

@@ -92,17 +92,17 @@ PROBE_KERNEL(probe_cached){PROBE_READS(READ_CACHED, probe_side)}
 // With a stride of 32 or 33, a warp reads the columns of a tile whose rows are that long.
 #define READ_SHARED(at) tile[at]
 PROBE_KERNEL(probe_shared) {
-  SHARED uint32_t tile[probe_table_words];
+  SHARED_ARRAY uint32_t tile[probe_table_words];
   for (uint32_t i = THREAD; i < probe_table_words; i += THREADS) tile[i] = in[i];
-  BARRIER();
+  SYNC_BLOCK();
   PROBE_READS(READ_SHARED, 1)
 }
 
 // Each thread adds to a word of its own. A block has at most 256 threads.
 PROBE_KERNEL(probe_shared_atomics) {
-  SHARED uint32_t counts[256];
+  SHARED_ARRAY uint32_t counts[256];
   counts[THREAD] = 0;
   for (uint32_t round = 0; round < job.rounds; ++round) ATOMIC_ADD(&counts[THREAD], job.one);
-  BARRIER();
+  SYNC_BLOCK();
   out[GRID_THREAD] += counts[THREAD];
 }
