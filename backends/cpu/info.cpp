@@ -51,6 +51,9 @@ int f32_lanes() {
   return (targets & HWY_AVX3) != 0 ? 16 : (targets & HWY_AVX2) != 0 ? 8 : 4;
 }
 
+/// Without one of these, the kernels run as plain C++ that rounds a product before it adds it.
+bool has_fused_vectors() { return (hwy::SupportedTargets() & (HWY_AVX2 | HWY_NEON | HWY_NEON << 1)) != 0; }
+
 }  // namespace
 
 DeviceInfo describe() {
@@ -76,6 +79,9 @@ DeviceInfo describe() {
       .max_grid = {most, most, most},
       .has_f64 = true,
       .maps_host_memory = true,
+      .has_fma = has_fused_vectors(),
+      .has_denormals = true,
+      .has_exact_division = true,
   };
 }
 

@@ -63,7 +63,8 @@ void run_grid(const KernelCall& call, SharedMemory& shared_memory) {
   try {
     if (blocks.size() == 1) return run_blocks(call, blocks, shared_memory);
     // A context of its own, so that cancelling a host's task that happens to be waiting cannot skip blocks.
-    tbb::task_group_context context{tbb::task_group_context::isolated};
+    // It also hands this thread's floating-point modes to the others, in place of the arena's.
+    tbb::task_group_context context{tbb::task_group_context::isolated, tbb::task_group_context::fp_settings};
     tbb::parallel_for(blocks, [&](const auto& range) { run_blocks(call, range, shared_memory); }, context);
   } catch (const std::exception& error) {
     fail(ErrorCode::kernel_failed, "kernel '{}' threw: {}", call.kernel->info.name, error.what());

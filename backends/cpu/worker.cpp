@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "backends/cpu/program.hpp"
+#include "core/float_modes.hpp"
 
 namespace troika::backend::cpu {
 namespace {
@@ -101,6 +102,7 @@ void Worker::enter_and_run(std::unique_lock<std::mutex>& lock, std::uint64_t las
 }
 
 void Worker::run_tasks(std::uint64_t last) {
+  const detail::DefaultFloatModes modes;
   std::unique_lock lock{mutex_};
   if (running_) return;
   running_ = true;

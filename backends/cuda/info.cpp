@@ -47,6 +47,9 @@ DeviceInfo describe(CUdevice device) {
       .has_tensor_maps = get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= 9,
       .pci_address = fmt::format("{:04x}:{:02x}:{:02x}.0", get(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
                                  get(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID), get(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)),
+      .has_fma = true,
+      .has_denormals = true,
+      .has_exact_division = true,
   };
 }
 

@@ -50,13 +50,16 @@ DeviceKind kind_of(cl_device_id device) {
   refuse("TROIKA_OPENCL_KIND is '{}', but must be cpu or gpu", forced);
 }
 
-/// TROIKA_OPENCL_F64=off hides it, so that a device without it can be imitated.
-bool has_f64(cl_device_id device) {
-  const char* forced = std::getenv("TROIKA_OPENCL_F64");
-  if (forced == nullptr || *forced == '\0')
-    return get<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
-  if (std::string_view{forced} != "off") refuse("TROIKA_OPENCL_F64 is '{}', but can only be off", forced);
+/// Setting the variable to "off" hides a feature, so that a device without it can be imitated.
+bool is_shown(const char* variable) {
+  const char* forced = std::getenv(variable);
+  if (forced == nullptr || *forced == '\0') return true;
+  if (std::string_view{forced} != "off") refuse("{} is '{}', but can only be off", variable, forced);
   return false;
+}
+
+bool has_f32_feature(cl_device_id device, cl_device_fp_config features) {
+  return (get<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) & features) == features;
 }
 
 int warp_width_of(cl_device_id device) {
@@ -153,10 +156,14 @@ DeviceInfo describe(cl_device_id device) {
       .max_block = {max_block[0], max_block[1], max_block[2]},
       .max_grid =
           capability > 0 ? Dim3{most, nvidia_max_grid_yz, nvidia_max_grid_yz} : Dim3{most, most, most},
-      .has_f64 = has_f64(device),
+      .has_f64 =
+          is_shown("TROIKA_OPENCL_F64") && get<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
       // A CPU works on a CL_MEM_USE_HOST_PTR buffer where it lies. A GPU may work on a copy.
       .maps_host_memory = is_cpu(device) && get<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
       .pci_address = pci_address_of(device),
+      .has_fma = is_shown("TROIKA_OPENCL_FMA") && has_f32_feature(device, CL_FP_FMA),
+      .has_denormals = is_shown("TROIKA_OPENCL_DENORMALS") && has_f32_feature(device, CL_FP_DENORM),
+      .has_exact_division = has_f32_feature(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
   };
 }
 

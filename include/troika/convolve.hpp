@@ -18,8 +18,7 @@ enum class Border {
 
 /// How the sums are made. Borders, rounding to integers, and the reach of a NaN or an infinity are the same.
 enum class ConvolveMethod {
-  /// On a CPU, whichever is estimated to be faster, but direct wherever the FFT's error could drown small
-  /// pixels. On a GPU, direct.
+  /// Whichever is estimated to be faster, but direct wherever the FFT's error could drown small pixels.
   automatic,
   direct,  ///< Weight by weight. An output's error is relative to its own terms.
   fft,     ///< Tile by tile. An output's error is relative to the largest pixel of its tile.
@@ -30,6 +29,8 @@ struct ConvolveOptions {
   Scalar border_value = 0;  ///< The k of Border::constant.
   bool correlate = false;   ///< Leaves the filter unflipped, as scipy.ndimage.correlate does.
   ConvolveMethod method = ConvolveMethod::automatic;
+  /// The same bits on every device. A device that cannot keep to that refuses.
+  bool reproducible = false;
 };
 
 /// scipy.ndimage.convolve of each channel of `image`, which is (rows, columns), (rows, columns, channels) or

@@ -51,6 +51,11 @@ struct DeviceInfo {
 
   /// Such as "0000:3b:00.0", or empty. Devices with the same address are one card, driven through two APIs.
   std::string pci_address{};
+
+  // What reproducible results need of f32 arithmetic. Where there is f64, it has the last two.
+  bool has_fma = false;             ///< Whether a multiply-add is fused in hardware.
+  bool has_denormals = false;       ///< Whether denormal numbers are kept, rather than flushed to zero.
+  bool has_exact_division = false;  ///< Whether quotients and square roots can be correctly rounded.
 };
 
 struct UnavailableBackend {

@@ -26,6 +26,8 @@ struct FftOptions {
   /// A real signal's spectrum is halved along the axis that is listed last.
   std::vector<int> axes{};
   FftNorm norm = FftNorm::backward;
+  /// The same bits on every device. A device that cannot keep to that refuses.
+  bool reproducible = false;
 };
 
 /// The passes, kernels and tables of one transform on one device. An immutable value, cheap to copy, that
@@ -67,7 +69,8 @@ TROIKA_API void fft(const Queue& queue, const Array& input, const Array& output,
 TROIKA_API void fft(const Queue& queue, const Array& input, const Array& output, const FftPlan& plan);
 
 struct SpectralFilterOptions {
-  std::vector<int> axes{};  ///< As in FftOptions.
+  std::vector<int> axes{};    ///< As in FftOptions.
+  bool reproducible = false;  ///< As in FftOptions.
 };
 
 /// The inverse transform of `response` times the transform of `input`, which is a circular convolution.

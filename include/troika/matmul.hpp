@@ -29,6 +29,8 @@ struct MatmulOptions {
   Precision precision = Precision::full;  ///< Inputs other than f32 and c32 ignore it.
   /// One of matmul_variants, to run in place of the library's choice. For tests and measurements.
   std::string variant{};
+  /// The same bits on every device. A device that cannot keep to that refuses.
+  bool reproducible = false;
 };
 
 /// c = alpha * a * b + beta * c, for matrices a (m, k), b (k, n) and c (m, n).

@@ -23,6 +23,8 @@ struct ReduceOptions {
   std::optional<int> axis{};
   /// A variance of n values divides by n - ddof. Other operations ignore it.
   int ddof = 0;
+  /// The same bits on every device. A device that cannot keep to that refuses.
+  bool reproducible = false;
 };
 
 struct DotOptions {
@@ -30,6 +32,7 @@ struct DotOptions {
   std::optional<int> axis{};
   /// Whether complex `a` is conjugated, as in numpy.vdot.
   bool conjugate = false;
+  bool reproducible = false;  ///< As in ReduceOptions.
 };
 
 /// Reduces the view `input`, which is read once and in place. The result stays on the device, and nothing

@@ -12,6 +12,8 @@ struct ScanOptions {
   bool exclusive = false;
   /// The axis to add along, which may be negative as in NumPy. Without one, all elements in row-major order.
   std::optional<int> axis{};
+  /// The same bits on every device. A device that cannot keep to that refuses.
+  bool reproducible = false;
 };
 
 /// The running sums of the view `input`, as numpy.cumsum gives them. Nothing waits.

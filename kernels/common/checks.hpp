@@ -24,6 +24,8 @@ class Checks {
   void writable(std::string_view name, const Array& array) const;
   /// The device, if there is one, can compute in this type.
   void has_arithmetic(Type type) const;
+  /// The device, if there is one, has the arithmetic that reproducible results need.
+  void can_reproduce() const;
   /// A real option, rounded to f32 or f64.
   [[nodiscard]] float real_f32(std::string_view name, Scalar value) const;
   [[nodiscard]] double real_f64(std::string_view name, Scalar value) const;
