@@ -11,6 +11,7 @@ target_link_libraries(troika-tests PRIVATE troika::troika troika_reference fmt::
 add_subdirectory(bench)
 add_subdirectory(kernels)
 add_subdirectory(model)
+add_subdirectory(reproducible)
 add_subdirectory(runtime)
 add_subdirectory(io)
 add_subdirectory(cli)
@@ -24,7 +25,7 @@ add_test(NAME suite COMMAND troika-tests)
 
 # The GPU-shaped OpenCL kernels, on whatever OpenCL device there is. On a CPU, large arrays would take them too long.
 add_test(NAME opencl-gpu-shaped COMMAND troika-tests
-  --gtest_filter=Convolve*.*/opencl*:Copy.*/opencl*:Fft*.*/opencl*:Matmul*.*/opencl*:Probe.*/opencl*:Random*.*/opencl*:Reduce*.*/opencl*:Scan*.*/opencl*:Sort*.*/opencl*:-Convolve*Large*:Fft*Large*:Random*Large*:Scan*Large*:Sort*Large*)
+  --gtest_filter=Convolve*.*/opencl*:Copy.*/opencl*:Fft*.*/opencl*:Matmul*.*/opencl*:Probe.*/opencl*:Random*.*/opencl*:Reduce*.*/opencl*:Reproducible*.*/opencl*:Scan*.*/opencl*:Sort*.*/opencl*:-Convolve*Large*:Fft*Large*:Random*Large*:Reproducible*Large*:Scan*Large*:Sort*Large*)
 
 # PoCL's signal handler would hide an integer division by zero anywhere in the process.
 set(environment TROIKA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/program-cache POCL_SIGFPE_HANDLER=0)
