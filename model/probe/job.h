@@ -2,7 +2,7 @@
 // 32-bit words, and leaves a result that the host can work out in closed form.
 #ifndef __OPENCL_VERSION__
 #pragma once
-#include <stdint.h>
+#include "kernels/common/portable.h"
 #endif
 
 // No compiler can know these, so none can fold a loop that uses them, or hoist a load out of one.
