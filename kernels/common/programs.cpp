@@ -68,10 +68,14 @@ Kernel nvrtc_kernel(const Device& device, const DeviceCode& code, std::string_vi
 Kernel opencl_kernel(const Device& device, const DeviceCode& code, std::string_view name,
                      const std::vector<Define>& defines) {
   return cached_kernel(device, code, defines, name, [&] {
-    return ProgramSource{.opencl = without_includes({code.begin, code.end}),
+    ProgramSource source{.opencl = without_includes({code.begin, code.end}),
                          .defines = macros_of(defines),
                          .opencl_options = {"-cl-std=CL1.2"},
                          .name = code.name};
+    if (device.info().has_exact_division) {
+      source.opencl_options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
+    }
+    return source;
   });
 }
 

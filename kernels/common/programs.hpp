@@ -24,6 +24,7 @@ struct Define {
 [[nodiscard]] Kernel nvrtc_kernel(const Device& device, const DeviceCode& code, std::string_view name,
                                   const std::vector<Define>& defines);
 
+/// Quotients and square roots are correctly rounded, as on the other backends, if the device can do that.
 [[nodiscard]] Kernel opencl_kernel(const Device& device, const DeviceCode& code, std::string_view name,
                                    const std::vector<Define>& defines = {});
 
