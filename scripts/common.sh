@@ -31,6 +31,27 @@ as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+# are_installed PACKAGE...
+are_installed() {
+  local package
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='<${db:Status-Status}>' "$package" 2>/dev/null) == *'<installed>'* ]] || return 1
+  done
+}
+
+# A fresh cloud machine is often still updating itself, and holds the lock.
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+
+update_package_lists() {
+  quietly as_root "${apt[@]}" update || say "Not every package list could be updated; trying with those here."
+}
+
+# install_packages PACKAGE...
+install_packages() {
+  say "Installing $*"
+  quietly as_root "${apt[@]}" install -y --no-remove --no-install-recommends "$@" || die "Could not install: $*"
+}
+
 # install_missing PACKAGE...
 install_missing() {
   if ! command -v apt-get >/dev/null; then
@@ -38,20 +59,14 @@ install_missing() {
     return
   fi
   local package missing=()
-  for package in "$@"; do
-    [[ $(dpkg-query -W -f='<${db:Status-Status}>' "$package" 2>/dev/null) == *'<installed>'* ]] || missing+=("$package")
-  done
+  for package in "$@"; do are_installed "$package" || missing+=("$package"); done
   ((${#missing[@]} > 0)) || return 0
 
   if ((EUID != 0)) && ! command -v sudo >/dev/null; then
     die "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}"
   fi
-  say "Installing ${missing[*]}"
-  # A fresh cloud machine is often still updating itself, and holds the lock.
-  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  quietly as_root "${apt[@]}" update || say "Not every package list could be updated; trying with those here."
-  quietly as_root "${apt[@]}" install -y --no-remove --no-install-recommends "${missing[@]}" ||
-    die "Could not install: ${missing[*]}"
+  update_package_lists
+  install_packages "${missing[@]}"
 }
 
 # Two runs at once, as in a pipeline, take turns in the build folder.
