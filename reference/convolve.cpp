@@ -1,13 +1,10 @@
 #include "reference/convolve.hpp"
 
 #include <algorithm>
-#include <optional>
 
 namespace troika::reference {
-namespace {
 
-/// Folds an index back over the edges, one crossing at a time, until it is inside.
-std::optional<std::int64_t> inside(std::int64_t index, std::int64_t size, Border border) {
+std::optional<std::int64_t> index_inside(std::int64_t index, std::int64_t size, Border border) {
   while (index < 0 || index >= size) {
     switch (border) {
       case Border::constant: return std::nullopt;
@@ -19,6 +16,8 @@ std::optional<std::int64_t> inside(std::int64_t index, std::int64_t size, Border
   }
   return index;
 }
+
+namespace {
 
 template <typename T>
 Sum element_of(std::span<const T> images, const Shape& shape, const Filter& filter,
@@ -36,9 +35,9 @@ Sum element_of(std::span<const T> images, const Shape& shape, const Filter& filt
 
   Sum sum;
   for (std::int64_t j = 0; j < rows; ++j) {
-    const auto y = inside(pixel / width + direction * (j - rows / 2), height, options.border);
+    const auto y = index_inside(pixel / width + direction * (j - rows / 2), height, options.border);
     for (std::int64_t i = 0; i < columns; ++i) {
-      const auto x = inside(pixel % width + direction * (i - columns / 2), width, options.border);
+      const auto x = index_inside(pixel % width + direction * (i - columns / 2), width, options.border);
       const long double value = y && x ? plane[(*y * width + *x) * channels] : options.border_value.real();
       sum.add(weights[j * columns + i] * value);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -8,6 +9,9 @@
 #include "troika/convolve.hpp"
 
 namespace troika::reference {
+
+/// Folds an index back over the edges, one crossing at a time, until it is inside. None for the constant.
+[[nodiscard]] std::optional<std::int64_t> index_inside(std::int64_t index, std::int64_t size, Border border);
 
 /// scipy.ndimage.convolve, or correlate, of each channel of a dense row-major image, with numpy.pad's borders
 /// however large the filter. The shape is (rows, columns), (rows, columns, channels) or (batch, rows,

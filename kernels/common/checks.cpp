@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "core/reproducible.hpp"
+
 namespace troika::kernels {
 namespace {
 
@@ -67,15 +69,10 @@ void Checks::has_arithmetic(Type type) const {
 void Checks::can_reproduce() const {
   if (device_ == nullptr) return;
   const DeviceInfo& device = device_->info();
-  const auto require = [&](bool is_there, std::string_view feature) {
-    if (is_there) return;
-    refuse(fmt::format("a reproducible result needs {}, which {} ({}) does not have", feature, device.id,
-                       device.name),
-           ErrorCode::unsupported);
-  };
-  require(device.has_fma, "a fused multiply-add");
-  require(device.has_denormals, "denormal numbers");
-  require(device.has_exact_division, "correctly rounded division");
+  if (detail::can_reproduce(device)) return;
+  refuse(fmt::format("a reproducible result needs {}, which {} ({}) does not have",
+                     detail::lack_for_reproducing(device), device.id, device.name),
+         ErrorCode::unsupported);
 }
 
 float Checks::real_f32(std::string_view name, Scalar value) const {

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "core/float_modes.hpp"
 #include "kernels/common/checks.hpp"
 #include "kernels/common/staging.hpp"
 #include "kernels/common/version.hpp"
@@ -47,6 +48,15 @@ void check_types(const Checks& check, Type image, Type output) {
   check.has_arithmetic(image);
 }
 
+void check_reproducible(const Checks& check, ConvolveMethod method) {
+  if (method == ConvolveMethod::fft) {
+    check.refuse(
+        "the fft method is not reproducible, since its tiles depend on the device; use direct or automatic",
+        ErrorCode::unsupported);
+  }
+  check.can_reproduce();
+}
+
 /// As (batch, rows, columns, channels). An axis of one gets the stride that it would have if packed.
 Array as_batch(const Array& array) {
   std::array<std::int64_t, 4> shape{1, 1, 1, 1};
@@ -77,6 +87,7 @@ bool kernels_can_reach(const Array& batch) {
 void convolve(const Queue& queue, const Array& image, const Filter& filter, const Array& output,
               const ConvolveOptions& options) {
   const TraceRange range{queue, "convolve"};
+  const detail::DefaultFloatModes modes;
   const kernels::Checks check{"convolve", queue};
   check.on_device("image", image);
   check.on_device("output", output);
@@ -95,6 +106,7 @@ void convolve(const Queue& queue, const Array& image, const Filter& filter, cons
   if (options.method < ConvolveMethod::automatic || options.method > ConvolveMethod::fft) {
     check.refuse(fmt::format("method {} is not a ConvolveMethod", static_cast<int>(options.method)));
   }
+  if (options.reproducible) kernels::check_reproducible(check, options.method);
   const Type sum_type = image.type() == Type::f64 ? Type::f64 : Type::f32;
   const double border_value = sum_type == Type::f64 ? check.real_f64("border_value", options.border_value)
                                                     : check.real_f32("border_value", options.border_value);
@@ -111,7 +123,8 @@ void convolve(const Queue& queue, const Array& image, const Filter& filter, cons
                                          taps,
                                          options.border,
                                          border_value,
-                                         options.method};
+                                         options.reproducible ? ConvolveMethod::direct : options.method,
+                                         options.reproducible};
   kernels::run(queue, problem);
   if (!target_fits) copy(queue, problem.output, target);
 }

@@ -24,9 +24,11 @@ Kernel window_kernel(const Device& device, const ConvolveProblem& problem) {
 Kernel tile_kernel(const Device& device, TileKernel kernel, bool f64) {
   if (kernel == TileKernel::unrolled)
     return cuda_kernel(device, embedded::convolve_unrolled_cu, "convolve_unrolled");
+  const std::string_view name = kernel == TileKernel::separable ? "separable"
+                                : kernel == TileKernel::ordered ? "ordered"
+                                                                : "dense";
   return cuda_kernel(device, f64 ? embedded::convolve_tiles_f64_cu : embedded::convolve_tiles_f32_cu,
-                     fmt::format("convolve_{}_{}", kernel == TileKernel::separable ? "separable" : "dense",
-                                 f64 ? "f64" : "f32"));
+                     fmt::format("convolve_{}_{}", name, f64 ? "f64" : "f32"));
 }
 
 }  // namespace

@@ -21,9 +21,32 @@ INLINE void load_taps(SHARED Real* target, const struct TileJob* job, GLOBAL con
   }
 }
 
+// Adds a chunk's taps in row-major order, so no column of them can slide. Instead, the sums go in fours, and
+// each of the four is one row of the filter behind the one above it. They then need the same pixel at the
+// same time, so a pixel read still feeds four FMAs.
+INLINE void add_in_order(Real* sums, SHARED const Real* pixels, int pixel_step, SHARED const Real* taps,
+                         struct Chunk chunk) {
+#pragma unroll 1
+  for (int line = 0; line < chunk.rows + 3; ++line, pixels += dense_pitch) {
+#pragma unroll 1
+    for (int column = 0; column < chunk.columns; ++column) {
+      Real under[strip / 4];
+#pragma unroll
+      for (int k = 0; k < strip; k += 4) under[k / 4] = pixels[k * dense_pitch + column * pixel_step];
+#pragma unroll
+      for (int lag = 0; lag < 4; ++lag) {
+        if (line < lag || line - lag >= chunk.rows) continue;
+        const Real weight = taps[column * strip + line - lag];
+#pragma unroll
+        for (int k = 0; k < strip; k += 4) sums[k + lag] = fma(weight, under[k / 4], sums[k + lag]);
+      }
+    }
+  }
+}
+
 // A long `batch` keeps memory busy under a small filter. A short one leaves the compiler the registers to
-// hold sums and pixels in different banks, which a large filter needs.
-INLINE void convolve_dense_tile(const struct TileJob* job, int batch, Real border_value,
+// hold sums and pixels in different banks, which a large filter needs. Like it, `ordered` is a constant.
+INLINE void convolve_dense_tile(const struct TileJob* job, int batch, bool ordered, Real border_value,
                                 GLOBAL const Real* taps, GLOBAL const uint8_t* image, GLOBAL uint8_t* output,
                                 SHARED int64_t* row_offsets, uint32_t block, int thread) {
   SHARED Real* chunk_taps = (SHARED Real*)(row_offsets + 2 * strip);
@@ -40,10 +63,14 @@ INLINE void convolve_dense_tile(const struct TileJob* job, int batch, Real borde
     load_pixels(pixels, batch, job, border_value, image, row_offsets, tile, chunk, thread);
     SYNC_BLOCK();
     const int padding = padding_of(chunk.rows);
+    if (ordered) {
+      add_in_order(sums, pixels + thread, job->group_channels, chunk_taps + padding, chunk);
+    } else {
 #pragma unroll 1
-    for (int column = 0; column < chunk.columns; ++column) {
-      slide(sums, pixels + thread + column * job->group_channels, dense_pitch, chunk_taps + column * strip,
-            padding, padding + chunk.rows);
+      for (int column = 0; column < chunk.columns; ++column) {
+        slide(sums, pixels + thread + column * job->group_channels, dense_pitch, chunk_taps + column * strip,
+              padding, padding + chunk.rows);
+      }
     }
     chunk = chunk_after(job, chunk);
   } while (chunk.rows > 0);

@@ -12,6 +12,14 @@ namespace {
 constexpr double tolerance = 4 * std::numeric_limits<double>::epsilon();
 constexpr double largest_exact_float = 1 << std::numeric_limits<float>::digits;
 
+double magnitude(double weight) { return std::abs(weight); }
+
+int exponent_of(double value) {
+  int exponent = 0;
+  std::frexp(value, &exponent);
+  return exponent;
+}
+
 /// The largest number that all of `values` are whole multiples of. Euclid's algorithm is exact in doubles.
 double common_divisor(std::span<const double> values) {
   double divisor = 0;
@@ -25,7 +33,7 @@ double common_divisor(std::span<const double> values) {
 
 std::optional<Factors> factors_of(std::span<const double> weights, std::size_t columns) {
   const std::size_t rows = weights.size() / columns;
-  const auto largest = std::ranges::max_element(weights, {}, [](double weight) { return std::abs(weight); });
+  const auto largest = std::ranges::max_element(weights, {}, magnitude);
   if (*largest == 0) return Factors{std::vector<double>(rows, 0), std::vector<double>(columns, 1)};
 
   const auto pivot = static_cast<std::size_t>(largest - weights.begin());
@@ -47,10 +55,11 @@ std::optional<Factors> factors_of(std::span<const double> weights, std::size_t c
 }
 
 Factors balanced(Factors factors) {
-  long double total = 0;
-  for (const double weight : factors.row) total += std::abs(weight);
-  int exponent = 0;
-  std::frexp(total, &exponent);
+  // Scaled so as not to overflow. A long double would round differently from one processor to another.
+  const int scale = exponent_of(std::ranges::max(factors.row, {}, magnitude));
+  double total = 0;
+  for (const double weight : factors.row) total += std::ldexp(std::abs(weight), -scale);
+  const int exponent = scale + exponent_of(total);
   for (double& weight : factors.row) weight = std::ldexp(weight, -exponent);
   for (double& weight : factors.column) weight = std::ldexp(weight, exponent);
   return factors;

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
+#include "core/float_modes.hpp"
 #include "kernels/convolve/filter_state.hpp"
 
 namespace troika {
@@ -39,6 +41,7 @@ std::shared_ptr<const detail::FilterState> make_state(const Shape& shape,
 }
 
 std::shared_ptr<const detail::FilterState> state_of_weights(std::vector<double> weights, const Shape& shape) {
+  const detail::DefaultFloatModes modes;
   check_shape(shape);
   if (std::ssize(weights) != shape.size()) {
     refuse(fmt::format("shape {} needs {} weights, but {} were given", to_string(shape), shape.size(),
@@ -65,6 +68,17 @@ double largest_magnitude(std::string_view name, const std::vector<double>& weigh
   return largest;
 }
 
+/// For a Gaussian's modest exponents. Unlike std::exp, it has the same last bit in every C library.
+double exponential(double x) {
+  constexpr double rest_of_ln2 = 0x1.abc9e3b39803fp-56;
+  constexpr int terms = 14;
+  const double doublings = std::round(x / std::numbers::ln2);
+  const double rest = std::fma(-doublings, rest_of_ln2, std::fma(-doublings, std::numbers::ln2, x));
+  double series = 1;
+  for (int n = terms; n > 0; --n) series = std::fma(series, rest / n, 1);
+  return std::ldexp(series, static_cast<int>(doublings));
+}
+
 }  // namespace
 
 Filter::Filter(std::shared_ptr<const detail::FilterState> state) : state_{std::move(state)} {}
@@ -73,6 +87,7 @@ Filter::Filter(std::vector<double> weights, const Shape& shape)
     : Filter{state_of_weights(std::move(weights), shape)} {}
 
 Filter Filter::separable(std::vector<double> column_weights, std::vector<double> row_weights) {
+  const detail::DefaultFloatModes modes;
   const Shape shape{column_weights.size(), row_weights.size()};
   check_shape(shape);
   const double down = largest_magnitude("column_weights", column_weights);
@@ -84,6 +99,7 @@ Filter Filter::separable(std::vector<double> column_weights, std::vector<double>
 }
 
 Filter Filter::gaussian(double sigma) {
+  const detail::DefaultFloatModes modes;
   constexpr double sigmas_in_radius = 4;
   constexpr double max_sigma = (max_named_side - 1) / (2 * sigmas_in_radius);
   if (std::isnan(sigma) || sigma < 0 || sigma > max_sigma) {
@@ -92,7 +108,7 @@ Filter Filter::gaussian(double sigma) {
   const std::int64_t radius = std::llround(sigmas_in_radius * sigma);
   std::vector<double> line;
   for (std::int64_t i = -radius; i <= radius; ++i) {
-    line.push_back(i == 0 ? 1 : std::exp(-0.5 * static_cast<double>(i * i) / (sigma * sigma)));
+    line.push_back(i == 0 ? 1 : exponential(-0.5 * static_cast<double>(i * i) / (sigma * sigma)));
   }
   const double total = std::accumulate(line.begin(), line.end(), 0.0);
   for (double& weight : line) weight /= total;
@@ -100,6 +116,7 @@ Filter Filter::gaussian(double sigma) {
 }
 
 Filter Filter::box(Index side) {
+  const detail::DefaultFloatModes modes;
   const std::int64_t n = side;
   if (n < 1 || n > max_named_side)
     refuse(fmt::format("a box's side must be from 1 to {}, not {}", max_named_side, n));
@@ -117,6 +134,7 @@ bool Filter::is_separable() const noexcept { return state_->factors.has_value();
 std::span<const double> Filter::weights() const {
   const detail::FilterState& state = *state_;
   std::call_once(state.multiplied_out, [&] {
+    const detail::DefaultFloatModes modes;
     if (state.weights.empty() && state.factors) state.weights = kernels::multiplied_out(*state.factors);
   });
   return state.weights;

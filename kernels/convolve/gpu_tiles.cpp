@@ -31,6 +31,8 @@ struct Pass {
   std::int64_t left;
   Border border;
   double border_value;
+  /// Whether the taps need the kernel that adds them in row-major order. A single line of them never does.
+  bool ordered = false;
 
   [[nodiscard]] bool is_f64() const { return image.type() == Type::f64; }
   [[nodiscard]] std::int64_t sum_bytes() const { return is_f64() ? sizeof(double) : sizeof(float); }
@@ -60,13 +62,15 @@ std::int64_t shared_limit(const Kernel& kernel) {
 Tiling dense_tiling(const Pass& pass, const Kernel& kernel) {
   const std::int64_t strip = pass.strip();
   const std::int64_t fitting_group = dense_halo / std::max<std::int64_t>(pass.columns - 1, 1);
-  const std::int64_t group = even_share(pass.channels(), std::max(usual_group, fitting_group));
+  // Chunks stay in row-major order if each is some whole rows of the filter, or a part of one row.
+  const std::int64_t group =
+      even_share(pass.channels(), std::max(pass.ordered ? 1 : usual_group, fitting_group));
   const std::int64_t columns = even_share(pass.columns, dense_halo / group + 1);
   const auto bytes_for = [&](std::int64_t rows) {
     return 2 * strip * std::int64_t{sizeof(std::int64_t)} + columns * strip_bytes +
            std::min(round_up(strip + rows + 3, 4), 2 * strip) * dense_pitch * pass.sum_bytes();
   };
-  std::int64_t most_rows = strip;
+  std::int64_t most_rows = pass.ordered && columns < pass.columns ? 1 : strip;
   while (most_rows > 1 && bytes_for(most_rows) > shared_limit(kernel)) --most_rows;
   const std::int64_t rows = even_share(pass.rows, most_rows);
   return {dense_threads, group, dense_threads / group, bytes_for(rows), rows, columns};
@@ -173,59 +177,56 @@ TapsArgument argument_of(const Pass& pass) {
 
 void launch_dense(const Queue& queue, TileKernels kernels, const Pass& pass) {
   const std::int64_t count = pass.rows * pass.columns;
-  if (kernels.has_unrolled && !pass.is_f64() && count <= argument_taps) {
+  if (kernels.has_unrolled && !pass.ordered && !pass.is_f64() && count <= argument_taps) {
     const Kernel kernel = kernels.get(queue.device(), TileKernel::unrolled, false);
     launch(queue, kernel, pass, dense_tiling(pass, kernel), argument_of(pass));
     return;
   }
   const bool small = !pass.is_f64() && count <= max_small_taps;
-  const Kernel kernel =
-      kernels.get(queue.device(), small ? TileKernel::small : TileKernel::dense, pass.is_f64());
+  const TileKernel kind = pass.ordered ? TileKernel::ordered : small ? TileKernel::small : TileKernel::dense;
+  const Kernel kernel = kernels.get(queue.device(), kind, pass.is_f64());
   launch(queue, kernel, pass, dense_tiling(pass, kernel), pass.taps->device);
 }
 
-/// A separable filter as two dense ones, a column and then a row, on one band of the image after another. The
-/// first pass reads the image itself, so bands do not overlap and no work is done twice.
-void launch_two_passes(const Queue& queue, TileKernels kernels, const Pass& whole) {
+/// A separable filter as two dense ones, on one band of the image after another. If the column goes first, it
+/// reads the image itself, so bands do not overlap and no work is done twice. If the row does, a band also
+/// holds the margin of rows that the column reaches.
+void launch_two_passes(const Queue& queue, TileKernels kernels, const Pass& whole, bool row_first) {
   const Taps& taps = *whole.taps;
   const Shape& shape = whole.image.shape();
   const std::int64_t strip = whole.strip();
   const std::int64_t capacity =
       strip *
       divide_up(band_tiles_per_unit * queue.device().info().units * dense_threads, shape[2] * shape[3]);
-  const std::int64_t band_rows = std::min(capacity, shape[1]);
-  const std::int64_t band_images = std::min(capacity / band_rows, shape[0]);
-  const Array workspace =
-      queue.scratch(whole.is_f64() ? Type::f64 : Type::f32, {band_images, band_rows, shape[2], shape[3]});
+  const std::int64_t margin = row_first ? taps.rows - 1 : 0;
+  const std::int64_t band_rows = std::min(std::max(capacity, margin), shape[1]);
+  const std::int64_t band_images = std::clamp<std::int64_t>(capacity / (band_rows + margin), 1, shape[0]);
+  const Array workspace = queue.scratch(whole.is_f64() ? Type::f64 : Type::f32,
+                                        {band_images, band_rows + margin, shape[2], shape[3]});
   const double column_total = std::accumulate(taps.host.begin() + taps.columns, taps.host.end(), 0.0);
+  const auto down = [&](const Array& from, const Array& to, std::int64_t above) {
+    launch_dense(queue, kernels,
+                 {from, to, &taps, taps.columns, taps.rows, 1, above, 0, whole.border, whole.border_value});
+  };
+  const auto along = [&](const Array& from, const Array& to, std::int64_t above, double border_value) {
+    launch_dense(queue, kernels,
+                 {from, to, &taps, 0, 1, taps.columns, above, taps.left, whole.border, border_value});
+  };
 
   for (std::int64_t first = 0; first < shape[0]; first += band_images) {
     const std::int64_t last = std::min(first + band_images, shape[0]);
     for (std::int64_t top = 0; top < shape[1]; top += band_rows) {
       const std::int64_t bottom = std::min(top + band_rows, shape[1]);
-      const Array band = workspace.sliced(0, 0, last - first).sliced(1, 0, bottom - top);
-      const Pass down{whole.image.sliced(0, first, last),
-                      band,
-                      &taps,
-                      taps.columns,
-                      taps.rows,
-                      1,
-                      taps.above - top,
-                      0,
-                      whole.border,
-                      whole.border_value};
-      const Pass along{band,
-                       whole.output.sliced(0, first, last).sliced(1, top, bottom),
-                       &taps,
-                       0,
-                       1,
-                       taps.columns,
-                       0,
-                       taps.left,
-                       whole.border,
-                       whole.border_value * column_total};
-      launch_dense(queue, kernels, down);
-      launch_dense(queue, kernels, along);
+      const Array image = whole.image.sliced(0, first, last);
+      const Array band = workspace.sliced(0, 0, last - first).sliced(1, 0, bottom - top + margin);
+      const Array output = whole.output.sliced(0, first, last).sliced(1, top, bottom);
+      if (row_first) {
+        along(image, band, taps.above - top, whole.border_value);
+        down(band, output, 0);
+      } else {
+        down(image, band, taps.above - top);
+        along(band, output, 0, whole.border_value * column_total);
+      }
     }
   }
 }
@@ -234,18 +235,27 @@ void launch_two_passes(const Queue& queue, TileKernels kernels, const Pass& whol
 
 void convolve_in_tiles(const Queue& queue, const ConvolveProblem& problem, TileKernels kernels) {
   const Taps& taps = *problem.taps;
-  const Pass pass{problem.image,  problem.output,      &taps,      0,
-                  taps.rows,      taps.columns,        taps.above, taps.left,
-                  problem.border, problem.border_value};
+  const Pass pass{problem.image,
+                  problem.output,
+                  &taps,
+                  0,
+                  taps.rows,
+                  taps.columns,
+                  taps.above,
+                  taps.left,
+                  problem.border,
+                  problem.border_value,
+                  problem.reproducible && taps.rows > 1 && taps.columns > 1};
   if (!taps.separable) {
     launch_dense(queue, kernels, pass);
     return;
   }
+  if (problem.reproducible) return launch_two_passes(queue, kernels, pass, true);
   const Kernel kernel = kernels.get(queue.device(), TileKernel::separable, pass.is_f64());
   if (const std::optional<Tiling> tiling = separable_tiling(pass, kernel)) {
     launch(queue, kernel, pass, *tiling, taps.device);
   } else {
-    launch_two_passes(queue, kernels, pass);
+    launch_two_passes(queue, kernels, pass, false);
   }
 }
 

@@ -8,6 +8,7 @@ namespace troika::kernels {
 enum class TileKernel {
   dense,      ///< dense.h, for a filter whose time goes to arithmetic.
   small,      ///< dense.h in f32, for a filter whose time goes to memory.
+  ordered,    ///< dense.h, adding the taps in row-major order.
   unrolled,   ///< unrolled.cu, in f32.
   separable,  ///< separable.h.
 };

@@ -58,6 +58,7 @@ Window window_of(const ConvolveProblem& problem) {
 }  // namespace
 
 bool suits_window(const ConvolveProblem& problem) {
+  if (problem.reproducible && problem.taps->separable) return false;  // It needs its two passes.
   const std::int64_t side = problem.taps->rows;
   const Shape& shape = problem.image.shape();
   const std::int64_t channels = shape[3];

@@ -24,7 +24,9 @@ Kernel tile_kernel(const Device& device, TileKernel kernel, bool f64) {
     return opencl_kernel(device, embedded::convolve_separable_gpu_cl, "convolve_separable", {type});
   }
   return opencl_kernel(device, embedded::convolve_dense_gpu_cl, "convolve_dense",
-                       {type, {"SMALL_FILTER", kernel == TileKernel::small ? 1 : 0}});
+                       {type,
+                        {"SMALL_FILTER", kernel == TileKernel::small ? 1 : 0},
+                        {"ORDERED", kernel == TileKernel::ordered ? 1 : 0}});
 }
 
 }  // namespace

@@ -39,6 +39,9 @@ struct ConvolveProblem {
   Border border;
   double border_value;  ///< Exact in the type of the sums.
   ConvolveMethod method;
+  /// Each sum must be one fma chain from +0, over the taps in row-major order. Separable taps make two such
+  /// passes: along the rows, and then down the columns. The method is `direct`.
+  bool reproducible;
 
   [[nodiscard]] Type sum_type() const { return image.type() == Type::f64 ? Type::f64 : Type::f32; }
 };

@@ -9,7 +9,14 @@ extern __shared__ __align__(16) int64_t shared_memory[];
 extern "C" __global__ void __launch_bounds__(dense_threads, 4)
     TYPED(convolve_dense)(const TileJob job, const Real border_value, const Real* __restrict__ taps,
                           const uint8_t* __restrict__ image, uint8_t* __restrict__ output) {
-  convolve_dense_tile(&job, short_batch, border_value, taps, image, output, shared_memory, blockIdx.x,
+  convolve_dense_tile(&job, short_batch, false, border_value, taps, image, output, shared_memory, blockIdx.x,
+                      threadIdx.x);
+}
+
+extern "C" __global__ void __launch_bounds__(dense_threads, 4)
+    TYPED(convolve_ordered)(const TileJob job, const Real border_value, const Real* __restrict__ taps,
+                            const uint8_t* __restrict__ image, uint8_t* __restrict__ output) {
+  convolve_dense_tile(&job, long_batch, true, border_value, taps, image, output, shared_memory, blockIdx.x,
                       threadIdx.x);
 }
 

@@ -82,7 +82,8 @@ Planes multiply_planes(const Queue& queue, const Planes& a, const Planes& b, con
                        const MatmulOptions& options) {
   Planes product{plane_like(queue, a.real.type(), c), plane_like(queue, a.real.type(), c)};
   const auto multiply = [&](const Array& left, const Array& right, const Array& result, int alpha, int beta) {
-    matmul(queue, left, right, result, {alpha, beta, options.precision, options.variant});
+    matmul(queue, left, right, result,
+           {alpha, beta, options.precision, options.variant, options.reproducible});
   };
   multiply(a.real, b.real, product.real, 1, 0);
   multiply(a.imag, b.imag, product.real, -1, 1);

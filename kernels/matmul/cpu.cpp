@@ -3,7 +3,7 @@
 // which then stays in its second-level cache, and runs every strip of a over it. Each slab resumes the sums
 // of the one before, so every entry is one fma chain in the order of k, however c is cut. Only two cases add
 // in another order, which the problem alone decides: a row times a column-major b, and a k that is cut into
-// slices.
+// slices. A reproducible product takes neither way.
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -209,7 +209,8 @@ void join_slices(const Block& /*block*/, const Job& job, const Target& target, s
 }
 
 void run(const Queue& queue, const MatmulProblem& problem) {
-  const auto& [type, result_type, a, b, c, batch, m, n, k, alpha, beta, precision, variant] = problem;
+  const auto& [type, result_type, a, b, c, batch, m, n, k, alpha, beta, precision, variant, reproducible] =
+      problem;
   const Device& device = queue.device();
   const Type sum = sum_type(type);
   const Target target{layout_of(c, result_type), alpha, beta, &best_microkernel(type, result_type)};
@@ -241,8 +242,9 @@ void run(const Queue& queue, const MatmulProblem& problem) {
   }
 }
 
-std::vector<std::string> variants(const DeviceInfo& /*device*/, Type /*type*/, Precision /*precision*/) {
-  return cpu_matmul_variants();
+std::vector<std::string> variants(const DeviceInfo& /*device*/, Type /*type*/, Precision /*precision*/,
+                                  bool reproducible) {
+  return cpu_matmul_variants(reproducible);
 }
 
 }  // namespace

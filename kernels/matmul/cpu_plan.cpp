@@ -23,6 +23,8 @@ enum class Variant {
 
 constexpr std::array<std::string_view, 7> variant_names{"packed", "deep", "packed-b", "skinny",
                                                         "small",  "rows", "sliced"};
+/// The variants before this one make each sum as one chain, whatever the layout.
+constexpr auto chained_variants = static_cast<std::size_t>(Variant::rows);
 
 /// Multiply-adds that are worth waking a thread for.
 constexpr double min_thread_work = 1 << 19;
@@ -69,13 +71,13 @@ double work_of(const MatmulProblem& problem) {
 // The next two choices set the order of the additions, so they look at nothing but the problem.
 
 bool suits_slices(const MatmulProblem& problem) {
-  return product(problem.batch, problem.m, problem.n) <= 4096 && problem.batch < 16 && problem.k >= 8192 &&
-         work_of(problem) >= 4 * min_thread_work;
+  return !problem.reproducible && product(problem.batch, problem.m, problem.n) <= 4096 &&
+         problem.batch < 16 && problem.k >= 8192 && work_of(problem) >= 4 * min_thread_work;
 }
 
 /// Short dot products are mostly their final additions, which tiles do without.
 bool suits_rows(const MatmulProblem& problem) {
-  return problem.m == 1 && (is_row_major(problem.b) || problem.k >= 32);
+  return problem.m == 1 && (is_row_major(problem.b) || (problem.k >= 32 && !problem.reproducible));
 }
 
 /// The variant for a product whose k is not to be cut.
@@ -203,6 +205,9 @@ CpuMatmulPlan plan_cpu_matmul(const MatmulProblem& problem, const Microkernel& m
   return plan;
 }
 
-std::vector<std::string> cpu_matmul_variants() { return {variant_names.begin(), variant_names.end()}; }
+std::vector<std::string> cpu_matmul_variants(bool reproducible) {
+  return {variant_names.begin(),
+          reproducible ? variant_names.begin() + chained_variants : variant_names.end()};
+}
 
 }  // namespace troika::kernels

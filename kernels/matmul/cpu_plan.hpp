@@ -30,6 +30,6 @@ struct CpuMatmulPlan {
 [[nodiscard]] CpuMatmulPlan plan_cpu_matmul(const MatmulProblem& problem, const Microkernel& microkernel,
                                             int threads);
 
-[[nodiscard]] std::vector<std::string> cpu_matmul_variants();
+[[nodiscard]] std::vector<std::string> cpu_matmul_variants(bool reproducible);
 
 }  // namespace troika::kernels

@@ -18,8 +18,8 @@ void plan_and_run(const MatmulVariants& variants, PlanRunner run, const Queue& q
 template <const MatmulVariants& (*variants)(), PlanRunner run>
 inline constexpr MatmulVersion gpu_version{
     [](const Queue& queue, const MatmulProblem& problem) { plan_and_run(variants(), run, queue, problem); },
-    [](const DeviceInfo& device, Type type, Precision precision) {
-      return variants().names(device, type, precision);
+    [](const DeviceInfo& device, Type type, Precision precision, bool reproducible) {
+      return variants().names(device, type, precision, reproducible);
     },
     [](const DeviceInfo& device, Precision precision) {
       return variants().has_precision(device, precision);

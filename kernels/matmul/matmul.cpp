@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/float_modes.hpp"
 #include "kernels/common/checks.hpp"
 #include "kernels/common/version.hpp"
 #include "kernels/matmul/complex.hpp"
@@ -44,6 +45,25 @@ void check_variant(const Checks& check, const Device& device, Type type, const M
     check.refuse(fmt::format("{} has no variant '{}' for {} at {} precision; it has {}", device.info().id,
                              options.variant, name_of(type), name_of(options.precision),
                              fmt::join(variants, ", ")));
+  }
+}
+
+void check_reproducible(const Checks& check, const Device& device, Type type, const std::string& variant) {
+  if (size_of(type) == 2) {
+    check.refuse(
+        fmt::format("products of {} are not reproducible; convert the inputs to f32 with troika::copy",
+                    name_of(type)),
+        ErrorCode::unsupported);
+  }
+  check.can_reproduce();
+  if (variant.empty()) return;
+  const std::vector<std::string> variants =
+      matmul_version(device.info()).variants(device.info(), real_type(type), Precision::full, true);
+  if (std::ranges::find(variants, variant) == variants.end()) {
+    check.refuse(
+        fmt::format("variant '{}' adds in an order of its own, so it is not reproducible; use one of {}",
+                    variant, fmt::join(variants, ", ")),
+        ErrorCode::unsupported);
   }
 }
 
@@ -95,12 +115,13 @@ Precision matmul_precision(const Device& device, Precision permitted) {
 std::vector<std::string> matmul_variants(const Device& device, Type type, Precision permitted) {
   kernels::check_input_type({"matmul", device}, type);
   return kernels::matmul_version(device.info())
-      .variants(device.info(), real_type(type), kernels::precision_for(device, type, permitted));
+      .variants(device.info(), real_type(type), kernels::precision_for(device, type, permitted), false);
 }
 
 void matmul(const Queue& queue, const Array& a, const Array& b, const Array& c,
             const MatmulOptions& options) {
   const TraceRange range{queue, "matmul"};
+  const detail::DefaultFloatModes modes;
   const Device& device = queue.device();
   const Type type = a.type();
   const kernels::Checks check{"matmul", queue};
@@ -112,14 +133,17 @@ void matmul(const Queue& queue, const Array& a, const Array& b, const Array& c,
   check.has_shape("c", c, matmul_shape(a.shape(), b.shape()));
   check.writable("c", c);
   if (!options.variant.empty()) kernels::check_variant(check, device, type, options);
-  const Precision precision = kernels::precision_for(device, type, options.precision);
+  if (options.reproducible) kernels::check_reproducible(check, device, type, options.variant);
+  const Precision permitted = kernels::precision_for(device, type, options.precision);
+  const Precision precision = options.reproducible ? Precision::full : permitted;
   if (is_complex(type)) return kernels::multiply_complex(queue, a, b, c, options);
 
   const auto real = [&](std::string_view name, Scalar value) {
     return type == Type::f64 ? check.real_f64(name, value) : check.real_f32(name, value);
   };
-  kernels::multiply_views(
-      queue, a, b, c, {real("alpha", options.alpha), real("beta", options.beta), precision, options.variant});
+  kernels::multiply_views(queue, a, b, c,
+                          {real("alpha", options.alpha), real("beta", options.beta), precision,
+                           options.variant, options.reproducible});
 }
 
 }  // namespace troika

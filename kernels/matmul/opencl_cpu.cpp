@@ -19,6 +19,8 @@ enum class Variant {
 };
 
 constexpr std::array<std::string_view, 3> variant_names{"packed", "packed-b", "rows"};
+/// The variants before this one make each sum as one chain. It does so only for a row-major `b`.
+constexpr auto chained_variants = static_cast<std::size_t>(Variant::rows);
 
 /// In the order of their codes in elements_cpu.cl.
 constexpr std::array input_types{Type::f16, Type::bf16, Type::f32, Type::f64};
@@ -31,7 +33,8 @@ constexpr int max_row_columns = 4096;
 constexpr std::int64_t max_items = 1 << 30;
 
 Variant variant_of(const MatmulProblem& problem) {
-  if (problem.variant.empty()) return problem.m == 1 ? Variant::rows : Variant::packed_b;
+  const bool suits_rows = problem.m == 1 && (is_row_major(problem.b) || !problem.reproducible);
+  if (problem.variant.empty()) return suits_rows ? Variant::rows : Variant::packed_b;
   return static_cast<Variant>(std::ranges::find(variant_names, problem.variant) - variant_names.begin());
 }
 
@@ -127,8 +130,10 @@ void run(const Queue& queue, const MatmulProblem& problem) {
   multiply(static_cast<float>(problem.alpha), static_cast<float>(problem.beta));
 }
 
-std::vector<std::string> variants(const DeviceInfo& /*device*/, Type /*type*/, Precision /*precision*/) {
-  return {variant_names.begin(), variant_names.end()};
+std::vector<std::string> variants(const DeviceInfo& /*device*/, Type /*type*/, Precision /*precision*/,
+                                  bool reproducible) {
+  return {variant_names.begin(),
+          reproducible ? variant_names.begin() + chained_variants : variant_names.end()};
 }
 
 }  // namespace

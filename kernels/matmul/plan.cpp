@@ -31,7 +31,11 @@ struct Estimate {
 double real(std::int64_t count) { return static_cast<double>(count); }
 double bytes_of(Type type) { return static_cast<double>(size_of(type)); }
 
+/// Tensor cores add in an order of their own.
+bool is_reproducible(const MatmulVariant& variant) { return variant.method == MatmulMethod::fma; }
+
 bool takes(const MatmulVariant& variant, const MatmulProblem& problem) {
+  if (problem.reproducible) return is_reproducible(variant);
   if (variant.method == MatmulMethod::fma) return true;
   if (problem.k < (variant.precision == Precision::split ? least_split_depth : 1)) return false;
   // The copy engine's coordinates have 32 bits, and reach a little past the edges.
@@ -83,6 +87,7 @@ class Planner {
       if (cycles < best_.cycles) best_ = {{&variant, slices, depth, repacks}, cycles};
     };
     estimate(1, problem_->k, 0);
+    if (problem_->reproducible) return;
 
     // The counts worth trying are those that just fill the device so many times.
     const double sum_bytes = entries_ * bytes_of(sum_type(problem_->type));
@@ -136,11 +141,13 @@ bool MatmulVariants::offers(const MatmulVariant& variant, const DeviceInfo& devi
          device.compute_capability >= variant.least_capability && runs_on(variant, device);
 }
 
-std::vector<std::string> MatmulVariants::names(const DeviceInfo& device, Type type,
-                                               Precision precision) const {
+std::vector<std::string> MatmulVariants::names(const DeviceInfo& device, Type type, Precision precision,
+                                               bool reproducible) const {
   std::vector<std::string> names;
   for (const MatmulVariant& variant : all) {
-    if (offers(variant, device, type, precision)) names.push_back(variant.name);
+    if (offers(variant, device, type, precision) && (!reproducible || is_reproducible(variant))) {
+      names.push_back(variant.name);
+    }
   }
   return names;
 }

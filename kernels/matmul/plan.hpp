@@ -56,8 +56,8 @@ struct MatmulVariants {
 
   [[nodiscard]] bool offers(const MatmulVariant& variant, const DeviceInfo& device, Type type,
                             Precision precision) const;
-  [[nodiscard]] std::vector<std::string> names(const DeviceInfo& device, Type type,
-                                               Precision precision) const;
+  [[nodiscard]] std::vector<std::string> names(const DeviceInfo& device, Type type, Precision precision,
+                                               bool reproducible) const;
   [[nodiscard]] bool has_precision(const DeviceInfo& device, Precision precision) const;
 };
 

@@ -41,15 +41,17 @@ struct MatmulProblem {
   std::int64_t k;
   double alpha;  ///< Like beta, a value of the sum's type.
   double beta;
-  Precision precision;       ///< `full` unless `type` is f32 and the device has this one.
-  std::string_view variant;  ///< One that the version lists, or empty for its own choice.
+  Precision precision;        ///< `full` unless `type` is f32 and the device has this one.
+  std::string_view variant;   ///< One that the version lists, or empty for its own choice.
+  bool reproducible = false;  ///< Each sum must be one fma chain in the order of k, from +0.
 };
 
 /// One hand-written version.
 struct MatmulVersion {
   void (*run)(const Queue& queue, const MatmulProblem& problem);
-  /// For a type and precision that a problem can have.
-  std::vector<std::string> (*variants)(const DeviceInfo& device, Type type, Precision precision);
+  /// For what a problem can ask for. Those that are `reproducible` keep the order in every layout.
+  std::vector<std::string> (*variants)(const DeviceInfo& device, Type type, Precision precision,
+                                       bool reproducible);
   /// Null if the version has only true f32.
   bool (*has_precision)(const DeviceInfo& device, Precision precision) = nullptr;
 };

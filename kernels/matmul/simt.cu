@@ -59,15 +59,15 @@ class PanelMover {
     }
   }
 
-  /// Reads any panel, with zeros for the steps that it lacks.
-  __device__ void fetch(int64_t steps_left) {
+  /// Reads any panel, with `zero` for the steps that it lacks.
+  __device__ void fetch(int64_t steps_left, Element zero) {
     if (is_whole_ && steps_left >= Depth) return fetch_whole();
     const int depth = static_cast<int>(min(steps_left, int64_t{Depth}));
 #pragma unroll
     for (int i = 0; i < quads; ++i) {
       const int count = KIsAdjacent ? depth - element() : line(i) < depth ? width_ - element() : 0;
 #pragma unroll
-      for (int j = 0; j < 4; ++j) held_[i].values[j] = j < count ? sources_[i][j] : Element{};
+      for (int j = 0; j < 4; ++j) held_[i].values[j] = j < count ? sources_[i][j] : zero;
       sources_[i] += advance_;
     }
   }
@@ -149,8 +149,13 @@ __device__ void multiply_tile(const MatmulJob& job, Sum alpha, Sum beta, const E
     }
   };
 
-  a_mover.fetch(share.steps);
-  b_mover.fetch(share.steps);
+  // Steps past the end add -0 times +0, which leaves every sum as it is, -0 too.
+  const auto fetch_panels = [&](int64_t steps_left) {
+    a_mover.fetch(steps_left, static_cast<Element>(-0.0F));
+    b_mover.fetch(steps_left, Element{});
+  };
+
+  fetch_panels(share.steps);
   publish_panels();
   read_vectors(0);
   // One loop with no checks for as long as the next panels are whole, and one with them for the rest.
@@ -165,8 +170,7 @@ __device__ void multiply_tile(const MatmulJob& job, Sum alpha, Sum beta, const E
 #pragma unroll 1
   for (int64_t steps_left = share.steps - int64_t{whole_panels} * Depth; steps_left > 0;
        steps_left -= Depth) {
-    a_mover.fetch(steps_left - Depth);
-    b_mover.fetch(steps_left - Depth);
+    fetch_panels(steps_left - Depth);
     multiply_panels();
   }
 

@@ -50,15 +50,14 @@ INLINE Mover make_mover(int width, bool k_is_adjacent, __global const Element* m
   return mover;
 }
 
-// Reads the next panel, with zeros for whatever is outside the matrix.
-INLINE void fetch(Mover* mover, Element4* held, long steps_left) {
+// Reads the next panel, with `zero` for whatever is outside the matrix.
+INLINE void fetch(Mover* mover, Element4* held, long steps_left, Element zero) {
   const long apart = mover->lines_apart * mover->stride;
   if (mover->whole && steps_left >= DEPTH) {
 #pragma unroll
     for (int i = 0; i < QUADS(mover->width); ++i)
       held[i] = *(__global const AlignedElement4*)(mover->source + i * apart);
   } else {
-    const Element zero = 0;
     const int depth = min(steps_left, (long)DEPTH);
     const int lines = mover->k_is_adjacent ? mover->valid_width : depth;
     const int elements = mover->k_is_adjacent ? depth : mover->valid_width;
@@ -137,9 +136,11 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void matmul_tiled(
   Sum b_vectors[2][PATCH_COLUMNS];
   Sum sums[PATCH_ROWS][PATCH_COLUMNS] = {{0}};
 
+  // Steps past the end add -0 times +0, which leaves every sum as it is, -0 too.
+  const Element minus_zero = narrow(-0.0F);
   int stage = 0;
-  fetch(&a_mover, a_held, share.steps);
-  fetch(&b_mover, b_held, share.steps);
+  fetch(&a_mover, a_held, share.steps, minus_zero);
+  fetch(&b_mover, b_held, share.steps, 0);
   store(&a_mover, a_held, a_panels[stage]);
   store(&b_mover, b_held, b_panels[stage]);
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -147,8 +148,8 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void matmul_tiled(
   read_vector(b_vectors[0], PATCH_COLUMNS, &b_panels[stage][column], 4 * LANE_COLUMNS);
 
   for (long steps_left = share.steps; steps_left > 0; steps_left -= DEPTH) {
-    fetch(&a_mover, a_held, steps_left - DEPTH);
-    fetch(&b_mover, b_held, steps_left - DEPTH);
+    fetch(&a_mover, a_held, steps_left - DEPTH, minus_zero);
+    fetch(&b_mover, b_held, steps_left - DEPTH, 0);
 #pragma unroll
     for (int step = 0; step < DEPTH; ++step) {
       const int next = (step + 1) % DEPTH;

@@ -22,9 +22,10 @@ std::string tuned_variant(const Device& device, const MatmulProblem& problem) {
   std::string variant = find_tuning(device, matmul_operation, name);
   if (variant.empty()) return {};
 
-  // The file may come from another release, or have been edited.
-  const auto listed = device.cached<Listed>(name, [&] {
-    return Listed{matmul_version(device.info()).variants(device.info(), problem.type, problem.precision)};
+  // The file may come from another release, or have been edited, or name a kernel that is not reproducible.
+  const auto listed = device.cached<Listed>(problem.reproducible ? name + " reproducible" : name, [&] {
+    return Listed{matmul_version(device.info())
+                      .variants(device.info(), problem.type, problem.precision, problem.reproducible)};
   });
   if (std::ranges::find(listed->variants, variant) == listed->variants.end()) return {};
   return variant;

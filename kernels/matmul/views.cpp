@@ -141,7 +141,8 @@ void multiply_plain(const Queue& queue, const Operand& a, const Operand& b, cons
                         k == 0 ? 0 : options.alpha,
                         options.beta,
                         options.precision,
-                        options.variant};
+                        options.variant,
+                        options.reproducible};
 
   BatchAxes storage{};
   std::span<const BatchAxis> axes = merge_batch_axes(a, b, c, storage);

@@ -13,6 +13,7 @@ struct CheckedMatmulOptions {
   double beta;
   Precision precision;
   std::string_view variant;
+  bool reproducible;
 };
 
 /// Queues matmul for real arguments that have been checked.

@@ -48,6 +48,9 @@ TEST_P(TunedMatmul, TakesAListedVariantForItsClassAlone) {
   EXPECT_EQ(variant_if(&kernels::MatmulProblem::m, 1), "");
   EXPECT_EQ(variant_if(&kernels::MatmulProblem::type, Type::f16), "");
   EXPECT_EQ(variant_if(&kernels::MatmulProblem::precision, Precision::tf32), "");
+  // On a CPU, the last variant adds in an order of its own.
+  EXPECT_EQ(variant_if(&kernels::MatmulProblem::reproducible, true),
+            listed.starts_with("fma-") ? listed : "");
 }
 
 }  // namespace
