@@ -1,7 +1,9 @@
 #include "reference/reduce.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <limits>
 #include <optional>
 
 namespace troika::reference {
@@ -86,10 +88,64 @@ Sum reduce_line(Type type, Line<T> x, ReduceOp op, int ddof) {
   return {NAN};
 }
 
+template <typename Term>
+auto pairwise(std::int64_t first, std::int64_t count, const Term& term) -> decltype(term(0)) {
+  if (count == 1) return term(first);
+  const auto half = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(count - 1)));
+  return pairwise(first, half, term) + pairwise(first + half, count - half, term);
+}
+
+template <typename Real>
+long double reduce_line_in_order(Line<long double> line, ReduceOp op, int ddof) {
+  const auto sum = [&](const auto& term) {
+    return pairwise(0, line.count, [&](std::int64_t i) -> Real { return term(static_cast<Real>(line[i])); });
+  };
+  const auto count = static_cast<Real>(line.count);
+  switch (op) {
+    case ReduceOp::sum: return sum([](Real x) { return x; });
+    case ReduceOp::mean: return sum([](Real x) { return x; }) / count;
+    case ReduceOp::min:
+    case ReduceOp::max: return line[find_extreme(line, op == ReduceOp::min)] + 0;  // Either zero gives +0.
+    case ReduceOp::argmin:
+    case ReduceOp::argmax: return find_extreme(line, op == ReduceOp::argmin);
+    case ReduceOp::variance: {
+      const auto first = static_cast<Real>(line[0]);
+      const Real centre = first + sum([&](Real x) { return x - first; }) / count;
+      const Real gaps = sum([&](Real x) { return x - centre; });
+      const Real squares = sum([&](Real x) { return (x - centre) * (x - centre); });
+      const Real excess = gaps * (gaps / count);
+      const auto divisor = static_cast<Real>(std::max<std::int64_t>(line.count - ddof, 0));
+      return (squares > excess ? squares - excess : squares) / divisor;
+    }
+    case ReduceOp::norm: {
+      constexpr int limit = std::numeric_limits<Real>::max_exponent - 2;
+      const int exponent = std::clamp(std::ilogb(sum([](Real x) { return std::abs(x); })), -limit, limit);
+      const Real scale = std::ldexp(Real{1}, -exponent);
+      return std::sqrt(sum([&](Real x) { return (x * scale) * (x * scale); })) / scale;
+    }
+  }
+  return NAN;
+}
+
+/// Of the line that starts at `first`, which for complex numbers is odd if the imaginary part is wanted.
+template <typename Real>
+long double dot_line_in_order(const long double* a, const long double* b, std::int64_t first,
+                              std::int64_t count, std::int64_t stride, bool is_complex, bool conjugate) {
+  const auto sum = [&](std::int64_t of_a, std::int64_t of_b) {
+    return pairwise(0, count, [&](std::int64_t i) {
+      return static_cast<Real>(a[of_a + i * stride]) * static_cast<Real>(b[of_b + i * stride]);
+    });
+  };
+  if (!is_complex) return sum(first, first);
+  const Real by_real = sum(first & ~1, first);
+  const Real by_imaginary = sum(first | 1, first ^ 1);
+  return (first % 2 == 0) == conjugate ? by_real + by_imaginary : by_real - by_imaginary;
+}
+
 /// Collects result(first, count, stride), in the result's row-major order. A complex array has one line for
 /// each part, the imaginary one starting at an odd index.
 template <typename Result>
-std::vector<Sum> for_each_line(Type type, const Shape& shape, std::optional<int> axis, const Result& result) {
+auto for_each_line(Type type, const Shape& shape, std::optional<int> axis, const Result& result) {
   std::int64_t outer = 1;
   std::int64_t inner = is_complex(type) ? 2 : 1;
   const std::int64_t count = axis ? shape[*axis] : shape.size();
@@ -98,7 +154,7 @@ std::vector<Sum> for_each_line(Type type, const Shape& shape, std::optional<int>
     for (int before = 0; before < reduced; ++before) outer *= shape[before];
     for (int after = reduced + 1; after < shape.rank(); ++after) inner *= shape[after];
   }
-  std::vector<Sum> sums;
+  std::vector<decltype(result(0, 0, 0))> sums;
   sums.reserve(outer * inner);
   for (std::int64_t i = 0; i < outer * inner; ++i) {
     sums.push_back(result(count == 0 ? 0 : i / inner * count * inner + i % inner, count, inner));
@@ -138,6 +194,25 @@ std::vector<Sum> dot(Type type, const Shape& shape, std::span<const long double>
           const std::int64_t i = at(term / 2);
           return term % 2 == 0 ? a[i & ~1] * b[i] : sign * a[i | 1] * b[i ^ 1];
         });
+      });
+}
+
+Numbers reduce_in_order(Type type, const Shape& shape, std::span<const long double> values,
+                        const ReduceOptions& options) {
+  const auto of_line =
+      real_type(type) == Type::f32 ? reduce_line_in_order<float> : reduce_line_in_order<double>;
+  return for_each_line(type, shape, options.axis,
+                       [&](std::int64_t first, std::int64_t count, std::int64_t stride) {
+                         return of_line({values.data() + first, count, stride}, options.op, options.ddof);
+                       });
+}
+
+Numbers dot_in_order(Type type, const Shape& shape, std::span<const long double> a,
+                     std::span<const long double> b, const DotOptions& options) {
+  const auto of_line = real_type(type) == Type::f32 ? dot_line_in_order<float> : dot_line_in_order<double>;
+  return for_each_line(
+      type, shape, options.axis, [&](std::int64_t first, std::int64_t count, std::int64_t stride) {
+        return of_line(a.data(), b.data(), first, count, stride, is_complex(type), options.conjugate);
       });
 }
 

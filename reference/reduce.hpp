@@ -22,4 +22,15 @@ namespace troika::reference {
 [[nodiscard]] std::vector<Sum> dot(Type type, const Shape& shape, std::span<const long double> a,
                                    std::span<const long double> b, const DotOptions& options);
 
+/// The reproducible results, in the arithmetic of `type`, which is f32, f64, c32 or c64. Every sum of n terms
+/// is
+///
+///     pairwise(the first h terms) + pairwise(the others)
+///
+/// where h is the largest power of two below n. No line may be empty.
+[[nodiscard]] Numbers reduce_in_order(Type type, const Shape& shape, std::span<const long double> values,
+                                      const ReduceOptions& options);
+[[nodiscard]] Numbers dot_in_order(Type type, const Shape& shape, std::span<const long double> a,
+                                   std::span<const long double> b, const DotOptions& options);
+
 }  // namespace troika::reference

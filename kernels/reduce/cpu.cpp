@@ -28,6 +28,9 @@ void finish_reals(const FoldJob& job, Real* states, int count) {
       for (int i = 0; i < count; ++i) states[i] /= divisor;
     }
   }
+  if (job.unsigned_zero != 0) {
+    for (int i = 0; i < count; ++i) states[i] += 0;
+  }
 }
 
 /// Where a task's results go, in elements.

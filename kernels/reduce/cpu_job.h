@@ -59,7 +59,7 @@ struct FoldJob {
   int32_t input_type, lane_type, output_type;  // Each a troika::Type. Lanes are f32, f64 or i64.
   int32_t input_bytes;
   int32_t widened_bytes;  // Of a value, or 0 if the input is folded as it is.
-  int32_t conjugate;
+  int32_t conjugate, unsigned_zero;
   int32_t state_bytes, planes, plane_bytes, levels;
   int32_t merges_slices;  // Whether this is the second launch.
 };

@@ -23,6 +23,10 @@ constexpr std::int64_t max_strip_bytes = 32768;
 constexpr std::int64_t min_strip = 512;
 /// Where there are fewer lines side by side, a row takes several steps along them to come near this width.
 constexpr std::int64_t narrow_strip = 256;
+/// A line that is too long for the caches takes wider rows, so that less time passes between two tiles'
+/// loads.
+constexpr std::int64_t uncached_line = 1 << 20;
+constexpr std::int64_t wide_strip = 1024;
 /// Shared among the streams.
 constexpr std::int64_t prefetch_bytes = 4096;
 
@@ -74,6 +78,7 @@ void choose_arithmetic(const ReduceProblem& problem, FoldJob& job) {
   const bool is_wide = input == lanes || is_complex(input) || (input == Type::u64 && lanes == Type::i64);
   job.widened_bytes = is_wide || widens_in_registers(input, lanes, fold) ? 0 : lane_bytes;
   job.conjugate = problem.conjugate;
+  job.unsigned_zero = problem.unsigned_zero;
   job.divisor = problem.op == ReduceOp::mean || problem.op == ReduceOp::variance ? problem.divisor : 1;
   job.state_bytes = fold == fold_index ? 8 : lane_bytes;
   job.planes = fold == fold_variance                                          ? 4
@@ -193,7 +198,8 @@ void shape_tiles(FoldJob& job) {
   }
   job.lane = job.layout.along.step;
   if (job.layout.along.extent < long_line && job.layout.lines > 1) return shape_lines(job);
-  job.abreast = narrow_strip;
+  const bool widens = job.layout.along.extent >= uncached_line && job.planes <= 2 && job.input_bytes >= 4;
+  job.abreast = widens ? wide_strip : narrow_strip;
   shape_streams(job);
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "embedded/reduce/pairwise.cu.hpp"
 #include "embedded/reduce/tiles.cu.hpp"
 #include "kernels/common/programs.hpp"
 #include "kernels/reduce/gpu.hpp"
@@ -18,6 +19,11 @@ void reduce_cuda(const Queue& queue, const ReduceProblem& problem) {
                  encodings[gpu_encoding(type)], 8 * size_of(type));
   reduce_in_tiles(queue, cuda_kernel(queue.device(), embedded::reduce_tiles_cu, {name.data(), name.size()}),
                   problem);
+}
+
+void add_pairwise_cuda(const Queue& queue, const PairwisePass& pass) {
+  const char* name = pass.input.type() == Type::f32 ? "reduce_pairwise_f32" : "reduce_pairwise_f64";
+  add_pairwise_in_tiles(queue, cuda_kernel(queue.device(), embedded::reduce_pairwise_cu, name), pass);
 }
 
 }  // namespace troika::kernels

@@ -105,6 +105,7 @@ INLINE Value turned(const struct ReduceJob* job, Value value) {
   return value * (Value)(job->turn != 0 ? -1 : 1);
 }
 INLINE Value multiply_add(Value a, Value b, Value sum) { return fma(a, b, sum); }
+INLINE Value absolute(Value value) { return fabs(value); }
 INLINE bool is_nan(Value value) { return value != value; }
 INLINE Value lowest() { return -INFINITY; }
 // A NaN wins, which fmax would not let it.

@@ -146,6 +146,7 @@ void write_results(const struct FoldJob* job, __global char* states, int count, 
     if (job->fold == fold_variance) value = AT(Vector, values + 3 * plane + i);
     if (job->fold == fold_norm) value *= sqrt(AT(Vector, values + plane + i));
     if (divisor != 1) value /= divisor;
+    if (job->unsigned_zero) value += 0;
     if (job->output_type > F64) AT(Vector, values + plane + i) /= divisor;
 #endif
     AT(Vector, values + i) = value;

@@ -131,7 +131,8 @@ INLINE void finish(const struct ReduceJob* job, struct State state, GLOBAL void*
   } else if (ENCODING == ENCODING_INTEGER) {
     ((GLOBAL Word*)output)[at] = (Word)turned(job, state.largest);
   } else {
-    store_total(job, turned(job, state.largest), output, at);
+    const Value extreme = turned(job, state.largest);
+    store_total(job, job->wants_unsigned_zero ? extreme + 0 : extreme, output, at);
   }
 }
 

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
-#include <span>
 
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/common/powers.hpp"
 #include "kernels/reduce/job.h"
+#include "kernels/reduce/layout.hpp"
 
 namespace troika::kernels {
 namespace {
@@ -23,13 +22,6 @@ constexpr std::int64_t ample_tiles = 4;
 /// Columns side by side in a block, which then reads whole cache lines.
 constexpr std::int64_t ample_columns = 64;
 constexpr std::int64_t warp_lanes = 32;
-
-/// Whether lines lie closer to each other than a line's values do.
-bool lines_interleave(const ReduceLayout& layout) {
-  const std::int64_t across = std::abs(layout.across[0].step.input);
-  const std::int64_t along = std::abs(layout.along.step.input);
-  return across != 0 && (along == 0 || across < along);
-}
 
 /// Whether every line of an operand is a run of aligned quads. `offset` picks the operand.
 bool has_aligned_quads(const ReduceLayout& layout, const Array& operand, std::int64_t ReducePlace::* offset) {
@@ -53,6 +45,7 @@ ReduceJob job_for(const ReduceProblem& problem) {
   job.wants_index = op == ReduceOp::argmin || op == ReduceOp::argmax;
   job.wants_norm = op == ReduceOp::norm;
   job.wants_f32 = problem.output.type() == Type::f32;
+  job.wants_unsigned_zero = problem.unsigned_zero;
   job.is_bf16 = type == Type::bf16;
 
   const bool wants_least = op == ReduceOp::min || op == ReduceOp::argmin;
@@ -70,6 +63,31 @@ ReduceJob job_for(const ReduceProblem& problem) {
   return job;
 }
 
+std::int64_t groups_of(const ReduceLayout& layout, std::int64_t lanes) {
+  return divide_up(layout.lines, reduce_threads / lanes);
+}
+
+/// How many threads share a line of so many batches.
+std::int64_t lanes_for(const ReduceLayout& layout, std::int64_t batches) {
+  const bool by_columns = lines_interleave(layout);
+  const std::int64_t columns =
+      by_columns ? std::min(power_of_two_from(layout.across[0].extent), ample_columns) : 1;
+  std::int64_t lanes = std::min(reduce_threads / columns, power_of_two_from(batches));
+  while (lanes > (by_columns ? 1 : warp_lanes) && batches < lanes * ample_tiles &&
+         groups_of(layout, lanes / 2) >= ample_blocks) {
+    lanes /= 2;
+  }
+  return lanes;
+}
+
+Launch launch_of(std::int64_t blocks) {
+  if (blocks > INT32_MAX) {
+    throw Error{ErrorCode::unsupported,
+                "reduce: the view has more elements than one launch can read; reduce it in parts"};
+  }
+  return {.grid = {blocks}, .block = {int{reduce_threads}}};
+}
+
 /// Shares out the job's lines, where a thread loads `batch` values at once. Returns the number of blocks.
 std::int64_t share_out(ReduceJob& job, std::int64_t batch) {
   const ReduceLayout& layout = job.layout;
@@ -79,16 +97,8 @@ std::int64_t share_out(ReduceJob& job, std::int64_t batch) {
 
   job.by_columns = lines_interleave(layout);
   const std::int64_t batches = divide_up(layout.along.extent, batch);
-  const std::int64_t columns =
-      job.by_columns ? std::min(power_of_two_from(layout.across[0].extent), ample_columns) : 1;
-  std::int64_t lanes = std::min(reduce_threads / columns, power_of_two_from(batches));
-  const auto groups_of = [&](std::int64_t count) { return divide_up(layout.lines, reduce_threads / count); };
-  while (lanes > (job.by_columns ? 1 : warp_lanes) && batches < lanes * ample_tiles &&
-         groups_of(lanes / 2) >= ample_blocks) {
-    lanes /= 2;
-  }
-
-  const std::int64_t groups = groups_of(lanes);
+  const std::int64_t lanes = lanes_for(layout, batches);
+  const std::int64_t groups = groups_of(layout, lanes);
   const std::int64_t tiles = divide_up(batches, lanes);
   // A slice of few lanes is long enough that its state is much smaller than its values.
   const std::int64_t min_slice_tiles = lanes < warp_lanes ? ample_tiles : 1;
@@ -124,13 +134,7 @@ ReduceLayout layout_of_states(const ReduceJob& job) {
     layout.joined = false;
     return layout;
   }
-  layout.along = {job.slices, {job.state_slice_step, 0, 0}};
-  std::int64_t step = job.state_line_step;
-  for (ReduceAxis& axis : std::span{layout.across}.first(layout.across_rank)) {
-    axis.step.input = step;
-    step *= axis.extent;
-  }
-  return layout;
+  return layout_of_parts(layout, job.slices, job.state_line_step, job.state_slice_step);
 }
 
 }  // namespace
@@ -161,14 +165,9 @@ void reduce_in_tiles(const Queue& queue, const Kernel& kernel, const ReduceProbl
   const Buffer& other = (problem.other ? *problem.other : problem.input).buffer();
   const bool is_cuda = queue.device().backend() == Backend::cuda;
   while (true) {
-    const std::int64_t blocks = share_out(job, batch);
-    if (blocks > INT32_MAX) {
-      throw Error{ErrorCode::unsupported,
-                  "reduce: the view has more elements than one launch can read; reduce it in parts"};
-    }
+    const Launch geometry = launch_of(share_out(job, batch));
     const Buffer& results = problem.output.buffer();
     const auto launch = [&](const Buffer& output, const Buffer& counters) {
-      const Launch geometry{.grid = {blocks}, .block = {int{reduce_threads}}};
       if (!is_cuda) return queue.launch(kernel, geometry, job, input, other, output);
       queue.launch(kernel, geometry, job, input, other, output, results, counters);
     };
@@ -185,6 +184,28 @@ void reduce_in_tiles(const Queue& queue, const Kernel& kernel, const ReduceProbl
     batch = REDUCE_STATES_AT_ONCE(fold);
     input = states;
   }
+}
+
+void add_pairwise_in_tiles(const Queue& queue, const Kernel& kernel, const PairwisePass& pass) {
+  const ReduceLayout& layout = pass.job.layout;
+  const std::int64_t batch = 4 * REDUCE_QUADS(static_cast<std::int64_t>(size_of(pass.input.type())));
+  const std::int64_t line_batches = divide_up(layout.along.extent, batch);
+  const std::int64_t lanes = lanes_for(layout, line_batches);
+  const std::int64_t groups = groups_of(layout, lanes);
+  const std::int64_t batches =
+      std::min<std::int64_t>(power_of_two_from(divide_up(line_batches, lanes)), pairwise_most_batches);
+  const PairwiseTileJob job{.sums = cut_into_pieces(pass.job, batches * lanes * batch),
+                            .groups = static_cast<std::uint32_t>(groups),
+                            .lane_bits = std::countr_zero(static_cast<std::uint64_t>(lanes)),
+                            .batches = static_cast<std::int32_t>(batches),
+                            .by_columns = lines_interleave(layout),
+                            .aligned = has_aligned_quads(layout, pass.input, &ReducePlace::input) &&
+                                       (layout.along.step.other == 0 ||
+                                        has_aligned_quads(layout, pass.other, &ReducePlace::other))};
+  const Launch geometry = launch_of(groups * job.sums.pieces);
+  launch_pieces(queue, pass, job.sums, [&](const Buffer& output) {
+    queue.launch(kernel, geometry, job, pass.input.buffer(), pass.other.buffer(), output);
+  });
 }
 
 }  // namespace troika::kernels

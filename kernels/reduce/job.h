@@ -56,5 +56,6 @@ struct ReduceJob {
   int32_t wants_index;
   int32_t wants_norm;
   int32_t wants_f32;
+  int32_t wants_unsigned_zero;
   int32_t is_bf16;
 };

@@ -72,7 +72,7 @@ ReduceLayout lay_out(const ReduceProblem& problem, std::optional<int> axis) {
       next.step.result = index_step;
       index_step *= next.extent;
     }
-    if (kept || !indexed) turn_forward(next, layout.first);
+    if (kept || !(indexed || problem.pairwise)) turn_forward(next, layout.first);
     (i == axis ? layout.along : storage[count++]) = next;
   }
 
@@ -90,6 +90,23 @@ ReduceLayout lay_out(const ReduceProblem& problem, std::optional<int> axis) {
   std::ranges::copy(across, layout.across);
   layout.across_rank = std::ssize(across);
   layout.lines = input.size() / layout.along.extent;
+  return layout;
+}
+
+bool lines_interleave(const ReduceLayout& layout) {
+  const std::int64_t across = std::abs(layout.across[0].step.input);
+  const std::int64_t along = std::abs(layout.along.step.input);
+  return across != 0 && (along == 0 || across < along);
+}
+
+ReduceLayout layout_of_parts(ReduceLayout layout, std::int64_t parts, std::int64_t line_step,
+                             std::int64_t part_step) {
+  layout.first = {0, 0, layout.first.result};
+  layout.along = {parts, {part_step, 0, 0}};
+  for (ReduceAxis& axis : std::span{layout.across}.first(layout.across_rank)) {
+    axis.step = {line_step, 0, axis.step.result};
+    line_step *= axis.extent;
+  }
   return layout;
 }
 

@@ -25,7 +25,8 @@ struct ReduceAxis {
 
 struct ReduceLayout {
   struct ReducePlace first;  // Of the first line's first value, and of its result in the output.
-  // Its step in the input is negative only for argmin and argmax, whose indices always rise along a line.
+  // Its step in the input is negative only where indices must rise along a line: for argmin, argmax and
+  // pairwise sums.
   struct ReduceAxis along;
   // The other axes, nearest neighbours first. Those from across_rank on have extent 1 and steps of 0.
   struct ReduceAxis across[reduce_max_across];

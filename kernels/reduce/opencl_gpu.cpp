@@ -1,6 +1,8 @@
+#include "embedded/reduce/pairwise_gpu.cl.hpp"
 #include "embedded/reduce/tiles_gpu.cl.hpp"
 #include "kernels/common/programs.hpp"
 #include "kernels/reduce/gpu.hpp"
+#include "kernels/reduce/job.h"
 
 namespace troika::kernels {
 
@@ -14,6 +16,14 @@ void reduce_opencl_gpu(const Queue& queue, const ReduceProblem& problem) {
                                        {"WORD_BYTES", static_cast<std::int64_t>(size_of(type))},
                                        {"REAL_BYTES", is_integer(problem.arithmetic) ? 0 : real_bytes}});
   reduce_in_tiles(queue, kernel, problem);
+}
+
+void add_pairwise_opencl_gpu(const Queue& queue, const PairwisePass& pass) {
+  const auto bytes = static_cast<std::int64_t>(size_of(pass.input.type()));
+  const Kernel kernel = opencl_kernel(
+      queue.device(), embedded::reduce_pairwise_gpu_cl, "reduce_pairwise",
+      {{"FOLD", FOLD_SUM}, {"ENCODING", ENCODING_REAL}, {"WORD_BYTES", bytes}, {"REAL_BYTES", bytes}});
+  add_pairwise_in_tiles(queue, kernel, pass);
 }
 
 }  // namespace troika::kernels

@@ -26,6 +26,10 @@ struct ReduceProblem {
   Type arithmetic = Type::f32;
   /// What a mean divides its sum by, and a variance its sum of squared deviations. The latter's may be 0.
   std::int64_t divisor = 1;
+  /// Whether it adds floating values reproducibly. The versions below never get such a problem.
+  bool pairwise = false;
+  /// Whether a floating minimum or maximum of either zero is +0.
+  bool unsigned_zero = false;
   ReduceLayout layout{};
 };
 

@@ -7,9 +7,11 @@
 #include <array>
 #include <limits>
 
+#include "core/float_modes.hpp"
 #include "kernels/common/checks.hpp"
 #include "kernels/common/version.hpp"
 #include "kernels/reduce/layout.hpp"
+#include "kernels/reduce/pairwise.hpp"
 #include "troika/copy.hpp"
 #include "troika/trace.hpp"
 
@@ -81,8 +83,9 @@ void reduce_nothing(const Checks& check, const Queue& queue, const ReduceProblem
 }
 
 /// Completes and runs a problem whose operands have been checked.
-void solve(const Checks& check, const Queue& queue, ReduceProblem problem, std::optional<int> axis,
-           int ddof) {
+void solve(const Checks& check, const Queue& queue, ReduceProblem problem, std::optional<int> axis, int ddof,
+           bool reproducible) {
+  const detail::DefaultFloatModes modes;
   check_output(check, problem, axis);
   const Array& input = problem.input;
   problem.arithmetic = arithmetic_type(input.type(), problem.op, problem.output.type());
@@ -93,19 +96,30 @@ void solve(const Checks& check, const Queue& queue, ReduceProblem problem, std::
                              f32_would_do ? "make the output f32" : "use f32 data or another device"),
                  ErrorCode::unsupported);
   }
+  if (reproducible) {
+    check.can_reproduce();
+    // Extremes, indices and sums of integers are exact in any order.
+    problem.pairwise = !selects(problem.op) && !is_integer(problem.arithmetic);
+    problem.unsigned_zero = selects(problem.op) && !is_integer(problem.output.type());
+  }
   const std::int64_t count = axis ? input.shape()[*axis] : input.size();
   if (count == 0) return reduce_nothing(check, queue, problem);
   if (problem.output.size() == 0) return;
   problem.divisor = std::max<std::int64_t>(count - ddof, 0);
 
   std::optional<Array> overlapping;
-  if (problem.output.size() > 1 && (may_overlap(problem.output, input) ||
-                                    (problem.other && may_overlap(problem.output, *problem.other)))) {
+  const bool writes_early = problem.output.size() > 1 || problem.pairwise;
+  if (writes_early && (may_overlap(problem.output, input) ||
+                       (problem.other && may_overlap(problem.output, *problem.other)))) {
     overlapping = problem.output;
     problem.output = queue.scratch(overlapping->type(), overlapping->shape());
   }
-  problem.layout = lay_out(problem, axis);
-  run(queue, problem);
+  if (problem.pairwise) {
+    reduce_pairwise(queue, problem, axis);
+  } else {
+    problem.layout = lay_out(problem, axis);
+    run(queue, problem);
+  }
   if (overlapping) copy(queue, problem.output, *overlapping);
 }
 
@@ -159,7 +173,7 @@ void reduce(const Queue& queue, const Array& input, const Array& output, const R
   const int ddof = options.op == ReduceOp::variance ? options.ddof : 0;
   if (ddof < 0) check.refuse(fmt::format("ddof is {}, but it cannot be negative", ddof));
   kernels::solve(check, queue, {.input = input, .output = output, .op = options.op},
-                 kernels::checked_axis("reduce", input.shape(), options.axis), ddof);
+                 kernels::checked_axis("reduce", input.shape(), options.axis), ddof, options.reproducible);
 }
 
 void dot(const Queue& queue, const Array& a, const Array& b, const Array& output, const DotOptions& options) {
@@ -178,7 +192,7 @@ void dot(const Queue& queue, const Array& a, const Array& b, const Array& output
   const bool conjugate = options.conjugate && is_complex(a.type());
   kernels::solve(check, queue,
                  {.input = a, .output = output, .op = ReduceOp::sum, .other = b, .conjugate = conjugate},
-                 kernels::checked_axis("dot", a.shape(), options.axis), 0);
+                 kernels::checked_axis("dot", a.shape(), options.axis), 0, options.reproducible);
 }
 
 }  // namespace troika
