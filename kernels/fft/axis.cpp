@@ -5,6 +5,7 @@
 
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/common/version.hpp"
+#include "kernels/fft/reproducible/passes.hpp"
 
 namespace troika::kernels {
 namespace {
@@ -44,13 +45,17 @@ std::vector<FftPass> with_lanes(std::vector<FftPass> passes, std::int64_t lanes)
 std::vector<FftLauncher> launchers_of(const Device& device, const std::vector<FftPass>& passes) {
   std::vector<FftLauncher> launchers;
   launchers.reserve(passes.size());
-  for (const FftPass& pass : passes) launchers.push_back(version_of(device).prepare(device, pass));
+  for (const FftPass& pass : passes) {
+    launchers.push_back(pass.reproducible ? fft_reproducible::prepare(device, pass)
+                                          : version_of(device).prepare(device, pass));
+  }
   return launchers;
 }
 
 ChirpTables chirp_tables(const Device& device, const FftTask& task, std::int64_t padded) {
   FftTask spectrum = complex_task(task.type, 1, padded, 1);
   spectrum.scale = 1 / static_cast<double>(padded);
+  spectrum.reproducible = task.reproducible;
   const AxisTransform transform = AxisTransform::plan(device, spectrum, {.plain = padded}).value();
   return {device, task, padded, [&](const Queue& queue, const Buffer& input, const Buffer& output) {
             // The first pass writes the output, so the input is free by the time that workspace is needed.
@@ -75,6 +80,9 @@ FftTask complex_task(Type type, std::int64_t slabs, std::int64_t length, std::in
 
 std::optional<AxisTransform> AxisTransform::plan(const Device& device, const FftTask& task,
                                                  const FftRoom& room) {
+  if (task.reproducible) {
+    return AxisTransform{device, task, fft_reproducible::route_of(device.info(), task, room), room};
+  }
   const bool from_real = task.input.form == FftForm::real;
   const bool to_real = task.output.form == FftForm::real;
   if (from_real == to_real || task.lanes > 1 || task.length % 2 != 0) {
@@ -103,7 +111,8 @@ AxisTransform::AxisTransform(const Device& device, const FftTask& task, FftRoute
     : slabs_{task.slabs}, lanes_{task.lanes}, route_{std::move(route)} {
   const bool is_padded = route_.points != task.length;
   if (const std::int64_t most = is_padded ? room.padded : room.plain; workspace_size(room.in_place) > most) {
-    const std::int64_t group = group_of(lanes_, std::max<std::int64_t>(most / route_.points, 1));
+    const std::int64_t group =
+        group_of(lanes_, std::max<std::int64_t>(most / (route_.points * route_.scratch_arrays), 1));
     route_.passes = with_lanes(route_.passes, group);
     if (lanes_ % group != 0)
       last_launchers_ = launchers_of(device, with_lanes(route_.passes, lanes_ % group));
@@ -146,15 +155,20 @@ void AxisTransform::run_passes(const Queue& queue, const FftOperands& whole, boo
   for (std::int64_t lane = 0; lane < lanes_; lane += first.lanes) {
     const std::int64_t lanes = std::min(first.lanes, lanes_ - lane);
     const std::vector<FftLauncher>& launchers = lanes == first.lanes ? launchers_ : last_launchers_;
-    const FftPlace scratch{workspace.buffer(), workspace.offset(), route_.points * lanes, lanes};
+    const auto scratch = [&](std::size_t pass) {
+      const auto array = static_cast<std::int64_t>(pass) % route_.scratch_arrays;
+      return starting_at({workspace.buffer(), workspace.offset(), route_.points * lanes, lanes},
+                         array * first.slabs, 0);
+    };
     for (std::int64_t slab = 0; slab < whole.slabs; slab += first.slabs) {
       const FftPlace output = starting_at(whole.output, slab, lane);
       FftOperands operands{.slabs = std::min(first.slabs, whole.slabs - slab),
-                           .input = scratch,
+                           .input = output,
                            .output = starting_at(whole.input, slab, lane)};
       if (whole.response) operands.response = starting_at(*whole.response, slab, lane);
       for (std::size_t pass = 0; pass < launchers.size(); ++pass) {
-        operands.input = std::exchange(operands.output, writes_output(pass, in_place) ? output : scratch);
+        operands.input =
+            std::exchange(operands.output, writes_output(pass, in_place) ? output : scratch(pass));
         if (chirp_) operands.chirp = pass == 0 ? chirp_->input_chirp() : chirp_->output_chirp();
         launchers[pass](queue, operands);
       }
@@ -170,9 +184,16 @@ std::int64_t AxisTransform::workspace_size(bool in_place) const noexcept {
   in_place = in_place || may_work_in_input();
   if (writes_output(0, in_place) && writes_output(1, in_place)) return 0;
   const FftPass& first = route_.passes.front();
-  return first.slabs * route_.points * first.lanes;
+  return route_.scratch_arrays * first.slabs * route_.points * first.lanes;
 }
 
-std::size_t AxisTransform::table_bytes() const noexcept { return chirp_ ? chirp_->bytes() : 0; }
+std::size_t AxisTransform::table_bytes() const noexcept {
+  std::size_t bytes = chirp_ ? chirp_->bytes() : 0;
+  for (const FftPass& pass : route_.passes) {
+    if (pass.reproducible)
+      bytes += (last_launchers_.empty() ? 1 : 2) * pass.done * pass.length * size_of(pass.type);
+  }
+  return bytes;
+}
 
 }  // namespace troika::kernels

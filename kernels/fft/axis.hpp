@@ -15,7 +15,8 @@ namespace troika::kernels {
 /// A task's kernels and tables on one device.
 class AxisTransform {
  public:
-  /// Nothing if the task has no route. An even real signal in one lane is transformed as complex pairs.
+  /// Nothing if the task has no route. An even real signal in one lane is transformed as complex pairs,
+  /// unless the task is reproducible.
   [[nodiscard]] static std::optional<AxisTransform> plan(const Device& device, const FftTask& task,
                                                          const FftRoom& room);
 

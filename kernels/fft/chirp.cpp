@@ -5,6 +5,7 @@
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/common/programs.hpp"
 #include "kernels/fft/chirp.h"
+#include "kernels/fft/reproducible/tables.hpp"
 #include "kernels/fft/shares.hpp"
 #include "kernels/fft/tables.hpp"
 
@@ -35,12 +36,20 @@ Kernel chirp_kernel(const Device& device, bool wide) {
 ChirpTables::ChirpTables(const Device& device, const FftTask& task, std::int64_t padded,
                          const Transform& transform)
     : chirp_{device, task.length * size_of(task.type)},
-      weighted_{convolution_of(task).inputs == task.length ? chirp_ : Buffer{device, chirp_.size()}},
+      weighted_{task.reproducible || convolution_of(task).inputs == task.length
+                    ? chirp_
+                    : Buffer{device, chirp_.size()}},
       response_{device, padded * size_of(task.type)},
       making_{device, [&](const Queue& queue) { make(queue, task, padded, transform); }} {}
 
 void ChirpTables::make(const Queue& queue, const FftTask& task, std::int64_t padded,
                        const Transform& transform) const {
+  if (task.reproducible) {
+    const FftValues chirp = fft_reproducible::chirp_of(task.length);
+    queue.copy(table_of(queue.device(), task.type, chirp), chirp_);
+    transform(queue, table_of(queue.device(), task.type, wrapped_conjugate(chirp, padded)), response_);
+    return;
+  }
   const auto [inputs, outputs] = convolution_of(task);
   const PreciseRoots roots = precise_roots(queue.device(), task.type, 2 * task.length);
   const ChirpJob job{.length = task.length,

@@ -1,5 +1,5 @@
 // The tables of Bluestein's convolution through memory. They are as large as the data, so the device makes
-// them.
+// them. A reproducible task's chirp comes from the host, and is whole even for a half spectrum.
 #pragma once
 
 #include <cstddef>

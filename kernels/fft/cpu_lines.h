@@ -15,6 +15,19 @@ typedef struct {
   Vector re, im;
 } Complex;
 
+// Lines' worth of memory that will soon be needed, `step` apart.
+typedef struct {
+  ARRAY_MEMORY const Real* place;
+  int64_t step;
+  int left;
+} Stream;
+
+// Asks for a line's worth of complex values. If they are not aligned, their start is the tile before's end.
+INLINE void fetch_line(ARRAY_MEMORY const Real* place) {
+  fetch_ahead((ARRAY_MEMORY const float*)(place + line_width - 1));
+  fetch_ahead((ARRAY_MEMORY const float*)(place + 2 * line_width - 1));
+}
+
 INLINE int least(int a, int b) { return a < b ? a : b; }
 
 // The lesser of the two, as an int.

@@ -30,36 +30,6 @@ std::int64_t factor_period(const FftPass& pass) {
   });
 }
 
-/// A sheet as it is for a table, until `place` says where else it lies.
-Sheet sheet_of(FftForm form, std::int64_t count, bool conjugate, std::int64_t lanes, std::int64_t run,
-               std::int64_t length) {
-  Sheet sheet{};
-  sheet.point_stride = 2;
-  sheet.lanes = lanes;
-  sheet.down = run / lanes;
-  sheet.jump = sheet.down * length;
-  sheet.count = count;
-  sheet.form = form == FftForm::real ? form_real : form == FftForm::hermitian ? form_hermitian : form_complex;
-  sheet.sign = conjugate ? -1 : 1;
-  return sheet;
-}
-
-void place(Sheet& sheet, const FftPlace& where) {
-  const std::int64_t parts = sheet.form == form_real ? 1 : 2;
-  sheet.offset = parts * where.offset;
-  sheet.slab_stride = parts * where.slab_stride;
-  sheet.point_stride = parts * where.point_stride;
-  sheet.lane_stride = parts * where.lane_stride;
-  // Dense lanes are as good as more points, and then a strip does not end with them.
-  if (sheet.form != form_hermitian && sheet.point_stride == sheet.lanes * sheet.lane_stride) {
-    sheet.point_stride = sheet.lane_stride;
-    sheet.down *= sheet.lanes;
-    sheet.jump *= sheet.lanes;
-    sheet.count *= sheet.lanes;
-    sheet.lanes = 1;
-  }
-}
-
 /// Everything in a Job that is the same for all launches of a pass, and its tables.
 class JobMaker {
  public:
@@ -237,6 +207,35 @@ void plan_traffic(Job& job, const FftPass& pass, const FftOperands& operands) {
 }
 
 }  // namespace
+
+Sheet sheet_of(FftForm form, std::int64_t count, bool conjugate, std::int64_t lanes, std::int64_t run,
+               std::int64_t length) {
+  Sheet sheet{};
+  sheet.point_stride = 2;
+  sheet.lanes = lanes;
+  sheet.down = run / lanes;
+  sheet.jump = sheet.down * length;
+  sheet.count = count;
+  sheet.form = form == FftForm::real ? form_real : form == FftForm::hermitian ? form_hermitian : form_complex;
+  sheet.sign = conjugate ? -1 : 1;
+  return sheet;
+}
+
+void place(Sheet& sheet, const FftPlace& where) {
+  const std::int64_t parts = sheet.form == form_real ? 1 : 2;
+  sheet.offset = parts * where.offset;
+  sheet.slab_stride = parts * where.slab_stride;
+  sheet.point_stride = parts * where.point_stride;
+  sheet.lane_stride = parts * where.lane_stride;
+  // Dense lanes are as good as more points, and then a strip does not end with them.
+  if (sheet.form != form_hermitian && sheet.point_stride == sheet.lanes * sheet.lane_stride) {
+    sheet.point_stride = sheet.lane_stride;
+    sheet.down *= sheet.lanes;
+    sheet.jump *= sheet.lanes;
+    sheet.count *= sheet.lanes;
+    sheet.lanes = 1;
+  }
+}
 
 FftLauncher prepare(const Device& device, const FftPass& pass, const Kernel& kernel) {
   const Layout layout = layout_of(device.info(), pass).value();

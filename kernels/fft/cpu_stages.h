@@ -2,24 +2,11 @@
 // and `unscramble` starts from that order, so a convolution reorders nothing. Both twiddle a butterfly's
 // inputs, and so share their butterflies: one by the number of its span, the other by its place in that.
 
-// Lines' worth of memory that will soon be needed, `step` apart.
-typedef struct {
-  ARRAY_MEMORY const Real* place;
-  int64_t step;
-  int left;
-} Stream;
-
 // Each line of butterflies asks for `burst` lines of both streams, which keeps memory busy while the core is.
 typedef struct {
   Stream input, output;
   int burst;
 } Ahead;
-
-// Asks for a line's worth of complex values. If they are not aligned, their start is the tile before's end.
-INLINE void fetch_line(ARRAY_MEMORY const Real* place) {
-  fetch_ahead((ARRAY_MEMORY const float*)(place + line_width - 1));
-  fetch_ahead((ARRAY_MEMORY const float*)(place + 2 * line_width - 1));
-}
 
 INLINE void fetch_burst(Stream* stream, int burst) {
   if (stream->left <= 0) return;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/float_modes.hpp"
 #include "kernels/fft/plan.hpp"
 #include "troika/copy.hpp"
 #include "troika/trace.hpp"
@@ -54,6 +55,7 @@ Array checked_response(const Checks& check, const Queue& queue, const detail::Ff
 
 void fft(const Queue& queue, const Array& input, const Array& output, const FftOptions& options) {
   using Kind = kernels::FftProblem::Kind;
+  const detail::DefaultFloatModes modes;
   const TraceRange range{queue, "fft"};
   const kernels::Checks check{"fft", queue};
   check.on_device("input", input);
@@ -62,7 +64,7 @@ void fft(const Queue& queue, const Array& input, const Array& output, const FftO
   const Array& signal = is_complex(output.type()) ? input : output;
   const kernels::FftProblem problem =
       kernels::checked_problem(check, options.inverse ? Kind::inverse : Kind::forward, signal.type(),
-                               signal.shape(), options.axes, options.norm);
+                               signal.shape(), options.axes, options.norm, options.reproducible);
   if (is_complex(output.type())) {
     check.has_shape("output", output, problem.spectrum_shape());
   } else if (input.shape() != problem.spectrum_shape()) {
@@ -75,6 +77,7 @@ void fft(const Queue& queue, const Array& input, const Array& output, const FftO
 }
 
 void fft(const Queue& queue, const Array& input, const Array& output, const FftPlan& plan) {
+  const detail::DefaultFloatModes modes;
   const TraceRange range{queue, "fft"};
   const kernels::Checks check{"fft", queue};
   if (plan.device() != queue.device()) {
@@ -96,6 +99,7 @@ void fft(const Queue& queue, const Array& input, const Array& output, const FftP
 
 void spectral_filter(const Queue& queue, const Array& input, const Array& response, const Array& output,
                      const SpectralFilterOptions& options) {
+  const detail::DefaultFloatModes modes;
   const TraceRange range{queue, "spectral_filter"};
   const kernels::Checks check{"spectral_filter", queue};
   check.on_device("input", input);
@@ -105,10 +109,10 @@ void spectral_filter(const Queue& queue, const Array& input, const Array& respon
                              name_of(input.type()), name_of(output.type())));
   }
   check.output("output", output, input.type(), input.shape());
-  const auto plan =
-      kernels::cached_plan(check, queue.device(),
-                           kernels::checked_problem(check, kernels::FftProblem::Kind::filter, input.type(),
-                                                    input.shape(), options.axes, FftNorm::backward));
+  const auto plan = kernels::cached_plan(
+      check, queue.device(),
+      kernels::checked_problem(check, kernels::FftProblem::Kind::filter, input.type(), input.shape(),
+                               options.axes, FftNorm::backward, options.reproducible));
   kernels::run_plan(queue, *plan, input, output,
                     kernels::checked_response(check, queue, *plan, response, output));
 }

@@ -74,6 +74,7 @@ struct FftPass {
   /// FftForm::hermitian is.
   std::int64_t folded = 0;
   double scale = 1;
+  bool reproducible = false;  ///< Changes steps 2 to 4 and 6, as reproducible/passes.hpp says.
 
   /// The length of the transforms that the chip computes.
   [[nodiscard]] std::int64_t on_chip() const { return padded != 0 ? padded : length; }

@@ -9,6 +9,8 @@
 #include <ranges>
 #include <utility>
 
+#include "core/float_modes.hpp"
+
 namespace troika {
 namespace kernels {
 namespace {
@@ -45,8 +47,11 @@ class StepMaker {
     const auto product = [](const std::int64_t* first, const std::int64_t* last) {
       return std::accumulate(first, last, std::int64_t{1}, std::multiplies{});
     };
-    return complex_task(problem_->spectrum_type(), product(spectrum_.begin(), spectrum_.begin() + axis),
-                        length, product(spectrum_.begin() + axis + 1, spectrum_.end()));
+    FftTask task =
+        complex_task(problem_->spectrum_type(), product(spectrum_.begin(), spectrum_.begin() + axis), length,
+                     product(spectrum_.begin() + axis + 1, spectrum_.end()));
+    task.reproducible = problem_->reproducible;
+    return task;
   }
 
   [[nodiscard]] FftTask transform_task(int axis, bool inverse) const {
@@ -96,7 +101,7 @@ class StepMaker {
     // The spectrum takes that much itself, so a step has what it can borrow. A last one that can borrow
     // nothing goes in small groups.
     if (task.output.form != FftForm::real) return {problem_->shape.size() / 2, 3 * data, !steps_.empty()};
-    const bool takes_pairs = task.lanes == 1 && task.length % 2 == 0;
+    const bool takes_pairs = !task.reproducible && task.lanes == 1 && task.length % 2 == 0;
     return {takes_pairs ? data : data / 4, 3 * data};
   }
 
@@ -119,7 +124,7 @@ class StepMaker {
     const int last = axes.back();
     axes.pop_back();
     for (const int axis : axes) add(axis, transform_task(axis, false));
-    if (!try_to_add(last, fused_task(last))) {
+    if (problem_->reproducible || !try_to_add(last, fused_task(last))) {
       has_several_steps_ = true;
       add(last, transform_task(last, false));
       add(last, product_task(last));
@@ -138,11 +143,13 @@ class StepMaker {
 
 std::shared_ptr<const detail::FftPlanState> checked_plan(const Device& device, Type type, const Shape& shape,
                                                          const FftOptions& options) {
+  const detail::DefaultFloatModes modes;
   const Checks check{"FftPlan", device};
   check_fft_type(check, "the signal", type);
   const Kind kind = options.inverse ? Kind::inverse : Kind::forward;
   return std::make_shared<const detail::FftPlanState>(
-      check, device, checked_problem(check, kind, type, shape, options.axes, options.norm));
+      check, device,
+      checked_problem(check, kind, type, shape, options.axes, options.norm, options.reproducible));
 }
 
 }  // namespace

@@ -26,7 +26,8 @@ void check_fft_type(const Checks& check, std::string_view name, Type type) {
 }
 
 FftProblem checked_problem(const Checks& check, FftProblem::Kind kind, Type type, const Shape& shape,
-                           std::vector<int> axes, FftNorm norm) {
+                           std::vector<int> axes, FftNorm norm, bool reproducible) {
+  if (reproducible) check.can_reproduce();
   if (norm != FftNorm::backward && norm != FftNorm::ortho && norm != FftNorm::forward) {
     check.refuse(fmt::format("{} is not a norm", static_cast<int>(norm)));
   }
@@ -48,7 +49,7 @@ FftProblem checked_problem(const Checks& check, FftProblem::Kind kind, Type type
     const auto halved = std::ranges::find(axes, last);
     std::rotate(axes.begin(), halved, halved + 1);
   }
-  return {kind, type, shape, std::move(axes), norm};
+  return {kind, type, shape, std::move(axes), norm, reproducible};
 }
 
 }  // namespace troika::kernels

@@ -17,6 +17,7 @@ struct FftProblem {
   /// Counted from 0, in the forward transform's order: a real signal's halved axis, then the innermost first.
   std::vector<int> axes;
   FftNorm norm;
+  bool reproducible;
 
   [[nodiscard]] Type spectrum_type() const { return complex_type(type); }
   [[nodiscard]] Shape spectrum_shape() const;
@@ -28,6 +29,7 @@ void check_fft_type(const Checks& check, std::string_view name, Type type);
 
 /// For a type that has been checked.
 [[nodiscard]] FftProblem checked_problem(const Checks& check, FftProblem::Kind kind, Type type,
-                                         const Shape& shape, std::vector<int> axes, FftNorm norm);
+                                         const Shape& shape, std::vector<int> axes, FftNorm norm,
+                                         bool reproducible = false);
 
 }  // namespace troika::kernels

@@ -45,6 +45,8 @@ struct FftRoute {
   /// whose chirp and response the passes then need.
   std::int64_t points = 0;
   double cost = 0;  ///< For one slab.
+  /// 2 for a chain whose passes cannot work in place, and go from one scratch array to another and back.
+  int scratch_arrays = 1;
 };
 
 /// The cheapest route that was found. There is none if a tangled task needs more than one pass, if a filtered

@@ -126,13 +126,10 @@ std::vector<std::complex<Real>> precise_table(std::int64_t n) {
 
 template <typename Real>
 FftValues response_to(const FftValues& chirp, std::int64_t padded) {
-  std::vector<std::complex<Real>> wrapped(padded);
-  for (std::int64_t j = 0; j < std::ssize(chirp); ++j) {
-    wrapped[j] = wrapped[j == 0 ? 0 : padded - j] = std::conj(chirp[j]);
-  }
+  const FftValues wrapped = wrapped_conjugate(chirp, padded);
   FftValues response;
   response.reserve(padded);
-  for (const std::complex<Real> value : transformed(std::move(wrapped))) {
+  for (const std::complex<Real> value : transformed<Real>({wrapped.begin(), wrapped.end()})) {
     response.emplace_back(value / static_cast<Real>(padded));
   }
   return response;
@@ -191,6 +188,14 @@ FftValues chirp_of(Type type, std::int64_t length) {
     if (square >= 2 * length) square -= 2 * length;
   }
   return chirp;
+}
+
+FftValues wrapped_conjugate(const FftValues& chirp, std::int64_t padded) {
+  FftValues wrapped(padded);
+  for (std::int64_t j = 0; j < std::ssize(chirp); ++j) {
+    wrapped[j] = wrapped[j == 0 ? 0 : padded - j] = std::conj(chirp[j]);
+  }
+  return wrapped;
 }
 
 FftValues bluestein_response(Type type, std::int64_t length, std::int64_t padded) {

@@ -56,6 +56,9 @@ struct PreciseRoots {
 /// exp(-pi i j^2 / length) for j below `length`.
 [[nodiscard]] FftValues chirp_of(Type type, std::int64_t length);
 
+/// `padded` values that have the conjugate of chirp[j] at j and at -j, and zeros between.
+[[nodiscard]] FftValues wrapped_conjugate(const FftValues& chirp, std::int64_t padded);
+
 /// With F the forward transform of `padded` points and ' for conjugation, Bluestein's transform of x is
 ///   chirp * F((F(chirp * x, filled up with zeros) * response)')'.
 /// This is that response, in natural order: F of the conjugate chirp wrapped around 0, divided by `padded`.

@@ -1,0 +1,2 @@
+#define F64 0
+#include "kernels/fft/reproducible/passes.cuh"

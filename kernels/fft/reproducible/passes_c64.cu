@@ -1,0 +1,2 @@
+#define F64 1
+#include "kernels/fft/reproducible/passes.cuh"
