@@ -18,11 +18,9 @@
 #define VALUE float
 #endif
 
-
 typedef VALUE Value;  // What is added.
 typedef WORD Word;    // Its bits.
 #define is_integer IS_INTEGER
-
 
 INLINE Word add(Word first, Word second) {
   return JOIN(as_, WORD)(JOIN(as_, VALUE)(first) + JOIN(as_, VALUE)(second));

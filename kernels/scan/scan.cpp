@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/float_modes.hpp"
 #include "kernels/common/checks.hpp"
 #include "kernels/common/staging.hpp"
 #include "kernels/common/version.hpp"
@@ -79,6 +80,7 @@ Type scan_type(Type input) {
 
 void scan(const Queue& queue, const Array& input, const Array& output, const ScanOptions& options) {
   const TraceRange range{queue, "scan"};
+  const detail::DefaultFloatModes modes;
   const kernels::Checks check{"scan", queue};
   check.on_device("input", input);
   const std::optional<int> axis = options.axis;
@@ -87,6 +89,7 @@ void scan(const Queue& queue, const Array& input, const Array& output, const Sca
   }
   kernels::check_output(check, input, output, axis.has_value());
   check.has_arithmetic(input.type());
+  if (options.reproducible) check.can_reproduce();  // The order is the same without it.
   if (input.size() == 0) return;
   if (!axis) return kernels::scan_lines(queue, input, output, {1, input.size(), 1}, options.exclusive);
   kernels::scan_axis(queue, input, output, *axis < 0 ? *axis + input.rank() : *axis, options.exclusive);

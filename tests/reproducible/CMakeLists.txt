@@ -5,7 +5,9 @@ add_library(troika_reproducible_tests OBJECT
   convolve_test.cpp
   fft_test.cpp
   matmul_test.cpp
+  random_test.cpp
   reduce_test.cpp
+  refusal_test.cpp
   scan_test.cpp)
 troika_target_options(troika_reproducible_tests)
 target_compile_options(troika_reproducible_tests PRIVATE -O0)
