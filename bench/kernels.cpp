@@ -7,6 +7,7 @@
 #include "bench/compare/cases.hpp"
 #include "bench/compare/sampling.hpp"
 #include "bench/peers/copy.hpp"
+#include "core/reproducible.hpp"
 
 namespace troika::bench {
 namespace {
@@ -65,6 +66,14 @@ std::map<std::string, Case> forced_methods(const Case& subject, bool with_varian
   return {{"troika-direct", by(ConvolveMethod::direct)}, {"troika-fft", by(ConvolveMethod::fft)}};
 }
 
+/// Whether the reproducible mode is a choice for this case: other results are refused in it, or always alike.
+bool has_reproducible_mode(const Case& subject, const Target& target) {
+  const Type type = real_type(subject.work.type);
+  return (type == Type::f32 || type == Type::f64) && !is_integer(subject.output_type) &&
+         size_of(subject.output_type) >= 4 && subject.precision == Precision::full && !subject.sorting &&
+         !subject.drawing && detail::can_reproduce(target.info);
+}
+
 }  // namespace
 
 void add_kernel_benchmarks(const std::string& case_name, const std::vector<Target>& targets,
@@ -87,6 +96,13 @@ void add_kernel_benchmarks(const std::string& case_name, const std::vector<Targe
     for (const std::string& implementation : implementations_of(subject, target.info.backend)) {
       add_checked(implementation,
                   [=] { return prepare_call(implementation, subject, *target.queue, *operands); });
+    }
+    if (has_reproducible_mode(subject, target)) {
+      add_checked("troika-reproducible", [=]() -> Call {
+        Operands arrays = *operands;
+        arrays.reproducible = true;
+        return [run = subject.run, &queue = *target.queue, arrays] { run(queue, arrays); };
+      });
     }
     for (const auto& way : other_matmuls(subject, target, with_variants)) {
       add_checked(way.first, [=]() -> Call {

@@ -11,7 +11,7 @@ namespace troika::bench {
 
 /// Registers the case KERNEL/CASE on each target: Troika, every peer that takes the case, and a plain copy.
 /// A matmul also runs in split precision where the device has that, and on request in each of its variants.
-/// The variants of a convolution are its methods.
+/// The variants of a convolution are its methods. A case in f32 or f64 also runs in the reproducible mode.
 void add_kernel_benchmarks(const std::string& case_name, const std::vector<Target>& targets,
                            bool with_variants);
 

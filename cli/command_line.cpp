@@ -40,6 +40,7 @@ void add_compute_options(CLI::App& command, ComputeArguments& arguments, const s
             "Where to write the result; without it, a small one is printed");
   add_backend(command, arguments.backend);
   add_value(command, "--type", "TYPE", arguments.type, type_help);
+  command.add_flag("--reproducible", arguments.reproducible, "Give the same bits on every device, or refuse");
 }
 
 CLI::App* add_devices(CLI::App& app, DevicesArguments& arguments) {
@@ -76,6 +77,8 @@ CLI::App* add_compare(CLI::App& app, CompareArguments& arguments) {
                                    "The time limit of each result; by default 2.5");
   CLI::Option* no_probe =
       command->add_flag("--no-probe", arguments.no_probe, "Take ceilings only from stored profiles");
+  command->add_flag("--reproducible", arguments.reproducible,
+                    "Hash each result of the reproducible mode, and exit with 1 if devices disagree");
 
   CLI::Option* inputs =
       add_list("--input", "FILE", arguments.inputs, "Your own inputs, for the one kernel named")

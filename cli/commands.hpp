@@ -15,6 +15,7 @@ struct ComputeArguments {
   std::string backend = "auto";
   std::string type;    ///< Empty for the input's own precision.
   std::string output;  ///< Empty to print the result.
+  bool reproducible = false;
 };
 
 struct MatmulArguments : ComputeArguments {

@@ -86,6 +86,12 @@ class Delivery {
     if (!baseline_path_.empty()) baseline_ = load_report(baseline_path_);
   }
 
+  void check_baseline_has_mode(bool reproducible) const {
+    if (!baseline_ || baseline_->reproducible == reproducible) return;
+    refuse(fmt::format("the baseline '{}' was made {} --reproducible, and these results {} it",
+                       baseline_path_, reproducible ? "without" : "with", reproducible ? "with" : "without"));
+  }
+
   void check_baseline_has_one_of(const std::vector<Case>& cases) const {
     if (!baseline_) return;
     for (const compare::Comparison& earlier : baseline_->comparisons) {
@@ -199,10 +205,12 @@ std::vector<Case> chosen_cases(const CompareArguments& arguments) {
 }
 
 int measure(const CompareArguments& arguments, const Delivery& delivery) {
-  compare::Options options{.devices = arguments.backends, .probe = !arguments.no_probe};
+  compare::Options options{
+      .devices = arguments.backends, .probe = !arguments.no_probe, .reproducible = arguments.reproducible};
   if (!arguments.seconds.empty()) options.seconds = parse_number<double>("--seconds", arguments.seconds);
   if (!(options.seconds > 0)) refuse("--seconds must be more than 0, not " + arguments.seconds);
   const std::vector<Case> cases = chosen_cases(arguments);
+  delivery.check_baseline_has_mode(arguments.reproducible);
   delivery.check_baseline_has_one_of(cases);
 
   Salvage salvage{cases};
@@ -223,8 +231,15 @@ int run_compare(const CompareArguments& arguments) {
   if (arguments.loads.empty()) return measure(arguments, delivery);
   std::vector<Report> reports;
   reports.reserve(arguments.loads.size());
-  for (const std::string& path : arguments.loads) reports.push_back(load_report(path));
-  return delivery.deliver(reports.size() == 1 ? reports[0] : compare::merge(reports));
+  for (const std::string& path : arguments.loads) {
+    reports.push_back(load_report(path));
+    if (arguments.reproducible && !reports.back().reproducible) {
+      refuse("'" + path + "' was made without --reproducible, so it has no hashes");
+    }
+  }
+  const Report report = reports.size() == 1 ? reports[0] : compare::merge(reports);
+  delivery.check_baseline_has_mode(report.reproducible);
+  return delivery.deliver(report);
 }
 
 }  // namespace troika::cli

@@ -18,6 +18,7 @@ struct CompareArguments {
   bool sweep = false;
   std::string seconds;
   bool no_probe = false;
+  bool reproducible = false;
 
   std::vector<std::string> inputs;
   std::string op;

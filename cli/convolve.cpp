@@ -12,7 +12,7 @@ namespace troika::cli {
 namespace {
 
 ConvolveOptions parse_options(const ConvolveArguments& arguments) {
-  ConvolveOptions options{.correlate = arguments.correlate};
+  ConvolveOptions options{.correlate = arguments.correlate, .reproducible = arguments.reproducible};
   options.border = parse_choice<Border>("--border", arguments.border,
                                         {{"reflect", Border::reflect},
                                          {"constant", Border::constant},

@@ -39,6 +39,9 @@ void print_device(const DeviceInfo& info) {
   row("largest grid", extents_text(info.max_grid));
   if (info.max_cluster_blocks > 1) row("largest cluster", fmt::format("{} blocks", info.max_cluster_blocks));
   row("f64", yes_no(info.has_f64));
+  row("fused multiply-add", yes_no(info.has_fma));
+  row("denormals", yes_no(info.has_denormals));
+  row("exact division", yes_no(info.has_exact_division));
   row("maps host memory", yes_no(info.maps_host_memory));
   row("tensor maps", yes_no(info.has_tensor_maps));
 }

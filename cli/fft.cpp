@@ -68,7 +68,7 @@ std::int64_t real_length(const FftArguments& arguments, std::int64_t bins) {
 
 Transform parse_transform(const FftArguments& arguments, const io::Contents& input) {
   Shape shape = input.array.shape();
-  FftOptions options{.inverse = arguments.inverse};
+  FftOptions options{.inverse = arguments.inverse, .reproducible = arguments.reproducible};
   options.norm = parse_choice<FftNorm>(
       "--norm", arguments.norm,
       {{"backward", FftNorm::backward}, {"ortho", FftNorm::ortho}, {"forward", FftNorm::forward}});

@@ -24,9 +24,8 @@ Type result_type(const MatmulArguments& arguments, Type type) {
   return result;
 }
 
-void check_device(const Device& device, Type type, Precision precision) {
+void note_unused_precision(const Device& device, Type type, Precision precision) {
   const DeviceInfo& info = device.info();
-  check_arithmetic(device, type);
   if (precision == Precision::full) return;
   if (floating_type(type) != Type::f32) {
     note(fmt::format("--precision {} is for f32 and c32, so it does nothing for {}", name_of(precision),
@@ -57,10 +56,12 @@ void run_matmul(const MatmulArguments& arguments) {
   check_result(arguments, result, shape);
 
   const Queue queue{open_for(arguments, matmul_work(type, a.array.shape(), b.array.shape(), precision))};
-  check_device(queue.device(), type, precision);
+  check_arithmetic(queue.device(), type);
+  if (!arguments.reproducible) note_unused_precision(queue.device(), type, precision);
   note_unusable_tuning(queue.device());
   const Array c{queue.device(), result, shape};
-  matmul(queue, upload(queue, a.array, type), upload(queue, b.array, type), c, {.precision = precision});
+  matmul(queue, upload(queue, a.array, type), upload(queue, b.array, type), c,
+         {.precision = precision, .reproducible = arguments.reproducible});
   deliver(arguments, queue, c);
 }
 

@@ -12,7 +12,7 @@ namespace troika::cli {
 namespace {
 
 ReduceOptions parse_options(const ReduceArguments& arguments) {
-  ReduceOptions options{.op = parse_reduction(arguments.op)};
+  ReduceOptions options{.op = parse_reduction(arguments.op), .reproducible = arguments.reproducible};
   const bool is_dot = arguments.op == "dot";
   if (is_dot && arguments.other.empty()) refuse("--op dot needs a second file");
   if (!is_dot && !arguments.other.empty())
@@ -77,7 +77,7 @@ void run_reduce(const ReduceArguments& arguments) {
   const Array output{queue.device(), result, shape};
   if (y) {
     dot(queue, input, upload(queue, y->array, type), output,
-        {.axis = options.axis, .conjugate = arguments.conjugate});
+        {.axis = options.axis, .conjugate = arguments.conjugate, .reproducible = arguments.reproducible});
   } else {
     reduce(queue, input, output, options);
   }

@@ -9,7 +9,7 @@
 namespace troika::cli {
 
 void run_scan(const ScanArguments& arguments) {
-  ScanOptions options{.exclusive = arguments.exclusive};
+  ScanOptions options{.exclusive = arguments.exclusive, .reproducible = arguments.reproducible};
   NamedArray x = read_array(arguments, arguments.input);
   const Shape& shape = x.array.shape();
   if (!arguments.axis.empty()) {

@@ -40,6 +40,9 @@ void for_each_field(DeviceInfo& info, const Visit& visit) {
   visit("maps_host_memory", info.maps_host_memory);
   visit("has_tensor_maps", info.has_tensor_maps);
   visit("pci_address", info.pci_address);
+  visit("has_fma", info.has_fma);
+  visit("has_denormals", info.has_denormals);
+  visit("has_exact_division", info.has_exact_division);
 }
 
 template <typename Visit>

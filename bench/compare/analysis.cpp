@@ -53,12 +53,14 @@ bool is_tie(const Times& first, const Times& second) {
   return std::abs(first.median() - second.median()) <= noise_of(first) + noise_of(second);
 }
 
+bool agrees(const Comparison& comparison) { return groups_by_hash(comparison).size() < 2; }
+
 bool passed(const Report& report) {
   return std::ranges::all_of(report.comparisons, [](const Comparison& comparison) {
     const auto has = [&](Status status) {
       return std::ranges::count(comparison.results, status, &Result::status) > 0;
     };
-    return has(Status::ok) && !has(Status::wrong) && !has(Status::failed);
+    return has(Status::ok) && !has(Status::wrong) && !has(Status::failed) && agrees(comparison);
   });
 }
 
@@ -71,6 +73,17 @@ double amount_of(const Comparison& comparison) {
 bool is_same_case(const Comparison& first, const Comparison& second) {
   return first.kernel == second.kernel && first.name == second.name && first.rate == second.rate &&
          std::abs(amount_of(first) - amount_of(second)) <= 0.01 * amount_of(first);
+}
+
+std::vector<HashGroup> groups_by_hash(const Comparison& comparison) {
+  std::vector<HashGroup> groups;
+  for (const Result& result : comparison.results) {
+    if (!result.hash) continue;
+    const auto found = std::ranges::find(groups, *result.hash, &HashGroup::hash);
+    (found == groups.end() ? groups.emplace_back(HashGroup{*result.hash, {}}) : *found)
+        .devices.push_back(result.device);
+  }
+  return groups;
 }
 
 const ComparedDevice& device_of(const Report& report, std::string_view id) {

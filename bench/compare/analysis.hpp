@@ -21,6 +21,14 @@ namespace troika::compare {
 /// that of a user's file or kernel.
 [[nodiscard]] bool is_same_case(const Comparison& first, const Comparison& second);
 
+struct HashGroup {
+  std::uint64_t hash;
+  std::vector<std::string> devices;
+};
+
+/// Each hash among the results, with the devices that gave it.
+[[nodiscard]] std::vector<HashGroup> groups_by_hash(const Comparison& comparison);
+
 /// These throw if the report lacks that device.
 [[nodiscard]] const ComparedDevice& device_of(const Report& report, std::string_view id);
 [[nodiscard]] std::size_t index_of(const Report& report, std::string_view id);

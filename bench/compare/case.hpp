@@ -24,6 +24,13 @@ namespace troika::compare {
 /// Half the distance from 1 to the next f32: the most that one rounding changes a value, relative to it.
 inline constexpr double unit_roundoff = 0x1p-24;
 
+/// An operation's options, reproducible if the call is to be.
+template <typename Options>
+[[nodiscard]] Options in_mode_of(const Operands& operands, Options options) {
+  options.reproducible = operands.reproducible;
+  return options;
+}
+
 /// One element that breaks an input's pattern.
 struct Spike {
   std::int64_t position = 0;

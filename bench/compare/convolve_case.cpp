@@ -11,6 +11,14 @@
 namespace troika::compare {
 namespace {
 
+/// exp(-x^2 / 2), as (1 - x^2 / 2n)^n. The C library's exp may differ between machines, and inputs must not.
+float bell(double x) {
+  constexpr int squarings = 26;
+  double value = 1 - x * x / (2 << squarings);
+  for (int i = 0; i < squarings; ++i) value *= value;
+  return static_cast<float>(value);
+}
+
 /// All of a filter's, or one row's if it is separable. Those for an image of integers are positive and add up
 /// to 1, so that no output saturates.
 std::vector<float> weights_of(const ConvolveCase& spec) {
@@ -20,7 +28,7 @@ std::vector<float> weights_of(const ConvolveCase& spec) {
     const auto side = static_cast<float>(spec.filter[0]);
     for (std::int64_t i = 0; i < spec.filter[0]; ++i) {
       const float sigmas = (static_cast<float>(i) - (side - 1) / 2) * 6 / side;
-      weights.push_back(std::exp(-sigmas * sigmas / 2));
+      weights.push_back(bell(sigmas));
     }
   } else {
     weights = reference::random_floats(spec.filter.size(), 2, 0, 1);
@@ -85,18 +93,20 @@ double error_bound(const ConvolveCase& spec) {
 Case convolve_case(const ConvolveCase& spec) {
   const Shape shape = image_shape(spec);
   const Filter filter = filter_of(spec);
-  return {.work = convolve_work(spec.type, shape, filter),
-          .rate = Rate::bytes,
-          .error_bound = error_bound(spec),
-          .output_type = spec.type,
-          .output_shape = shape,
-          .convolution = spec,
-          .make_data = [=] { return make_data(spec); },
-          .run =
-              [=](const Queue& queue, const Operands& operands) {
-                convolve(queue, operands.inputs[0], filter, operands.output,
-                         {.border = Border::nearest, .method = spec.method});
-              }};
+  return {
+      .work = convolve_work(spec.type, shape, filter),
+      .rate = Rate::bytes,
+      .error_bound = error_bound(spec),
+      .output_type = spec.type,
+      .output_shape = shape,
+      .convolution = spec,
+      .make_data = [=] { return make_data(spec); },
+      .run =
+          [=](const Queue& queue, const Operands& operands) {
+            convolve(
+                queue, operands.inputs[0], filter, operands.output,
+                {.border = Border::nearest, .method = spec.method, .reproducible = operands.reproducible});
+          }};
 }
 
 }  // namespace troika::compare

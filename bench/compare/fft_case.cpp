@@ -78,9 +78,10 @@ Case fft_case(const FftCase& spec) {
       .run =
           [=](const Queue& queue, const Operands& operands) {
             if (spec.is_filter) {
-              spectral_filter(queue, operands.inputs[0], operands.inputs[1], operands.output);
+              spectral_filter(queue, operands.inputs[0], operands.inputs[1], operands.output,
+                              {.reproducible = operands.reproducible});
             } else {
-              fft(queue, operands.inputs[0], operands.output, options);
+              fft(queue, operands.inputs[0], operands.output, in_mode_of(operands, options));
             }
           }};
 }

@@ -145,7 +145,8 @@ Case given_matmul(const HostInput& a, const HostInput& b) {
                     .output_shape = shape,
                     .run =
                         [](const Queue& queue, const Operands& operands) {
-                          matmul(queue, operands.inputs[0], operands.inputs[1], operands.output);
+                          matmul(queue, operands.inputs[0], operands.inputs[1], operands.output,
+                                 {.reproducible = operands.reproducible});
                         }},
                    {a, b}, terms, [=] { return exact_product(a, b, shape); });
 }
@@ -181,8 +182,10 @@ Case given_reduce(const std::vector<HostInput>& inputs, const ReduceOptions& opt
        .output_shape = output_shape,
        .run =
            [=](const Queue& queue, const Operands& operands) {
-             if (!is_dot) return reduce(queue, operands.inputs[0], operands.output, options);
-             dot(queue, operands.inputs[0], operands.inputs[1], operands.output, {.axis = options.axis});
+             if (!is_dot)
+               return reduce(queue, operands.inputs[0], operands.output, in_mode_of(operands, options));
+             dot(queue, operands.inputs[0], operands.inputs[1], operands.output,
+                 {.axis = options.axis, .reproducible = operands.reproducible});
            }},
       inputs, 1, make_exact);
 }
@@ -196,15 +199,16 @@ Case given_fft(const HostInput& signal, const std::vector<int>& axes) {
   for (const int axis : axes) points *= signal.shape()[axis];
   // A length with a large prime factor takes three transforms of up to four times its size.
   const double roundoffs = 4 * (std::log2(static_cast<double>(points)) + 4);
-  return with_data(
-      {.work = work,
-       .rate = Rate::bytes,
-       .error_bound = roundoffs * roundoff_in(type),
-       .output_type = type,
-       .output_shape = signal.shape(),
-       .run = [=](const Queue& queue,
-                  const Operands& operands) { fft(queue, operands.inputs[0], operands.output, options); }},
-      {signal}, points, [=]() -> Exact { return DirectTransform{signal, axes}; });
+  return with_data({.work = work,
+                    .rate = Rate::bytes,
+                    .error_bound = roundoffs * roundoff_in(type),
+                    .output_type = type,
+                    .output_shape = signal.shape(),
+                    .run =
+                        [=](const Queue& queue, const Operands& operands) {
+                          fft(queue, operands.inputs[0], operands.output, in_mode_of(operands, options));
+                        }},
+                   {signal}, points, [=]() -> Exact { return DirectTransform{signal, axes}; });
 }
 
 Case given_convolve(const HostInput& image, const Filter& filter) {
@@ -239,7 +243,7 @@ Case given_convolve(const HostInput& image, const Filter& filter) {
                         [=](const Queue& queue, const Operands& operands) {
                           // Only this method holds any data to the bound above.
                           convolve(queue, operands.inputs[0], filter, operands.output,
-                                   {.method = ConvolveMethod::direct});
+                                   {.method = ConvolveMethod::direct, .reproducible = operands.reproducible});
                         }},
                    {image}, filter.shape().size(), make_exact);
 }
@@ -259,7 +263,8 @@ Case given_scan(const HostInput& input, std::optional<int> axis) {
                     .output_shape = shape,
                     .run =
                         [=](const Queue& queue, const Operands& operands) {
-                          scan(queue, operands.inputs[0], operands.output, {.axis = axis});
+                          scan(queue, operands.inputs[0], operands.output,
+                               {.axis = axis, .reproducible = operands.reproducible});
                         }},
                    {input}, 1, make_exact);
 }

@@ -57,6 +57,11 @@ Markup header(const Report& report) {
     const std::size_t count = counts.at(static_cast<std::size_t>(status));
     if (count > 0) badges += markup(R"(<span class="badge {1}">{0} {1}</span>)", count, name_of(status));
   }
+  if (report.reproducible) {
+    badges +=
+        markup(R"(<span class="badge {}">{}</span>)",
+               std::ranges::all_of(report.comparisons, agrees) ? "good" : "wrong", agreement_text(report));
+  }
   std::vector<std::string> runs;
   runs.reserve(report.runs.size());
   for (const Run& run : report.runs) {
@@ -64,7 +69,8 @@ Markup header(const Report& report) {
         joined({report.runs.size() > 1 ? run.name : "", run.date.substr(0, run.date.find('T')),
                 "Troika " + run.troika_version, run.system + " " + run.release, run.architecture}));
   }
-  return markup("<header><p class=\"brand\">Troika comparison</p><h1>{} on {}</h1>{}<p>{}</p>{}</header>\n",
+  return markup("<header><p class=\"brand\">Troika comparison{}</p><h1>{} on {}</h1>{}<p>{}</p>{}</header>\n",
+                report.reproducible ? ", in the reproducible mode" : "",
                 counted(report.comparisons.size(), "case"), counted(report.devices.size(), "device"),
                 list("runs", runs), badges, list("troubles card", troubles_in(report)));
 }

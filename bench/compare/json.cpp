@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "bench/compare/words.hpp"
@@ -50,6 +51,7 @@ Json result_json(const Report& report, const Comparison& comparison, const Resul
     json["message"] = result.message;
     return json;
   }
+  if (result.hash) json["hash"] = hash_text(*result.hash);
   for (const auto& [key, clock] : clocks) {
     const Times& times = result.*clock;
     if (times.samples.empty()) continue;
@@ -71,6 +73,7 @@ Json comparison_json(const Report& report, const Comparison& comparison) {
   json["work"] = json_of(comparison.work);
   json["rate"] = name_of(comparison.rate);
   json["error_bound"] = comparison.error_bound;
+  if (report.reproducible) json["devices_agree"] = agrees(comparison);
   json["results"] = Json::array();
   for (const Result& result : comparison.results) {
     if (result.status == Status::skipped) {
@@ -229,6 +232,14 @@ ComparedDevice read_device(const Field& json, const Report& report) {
   return device;
 }
 
+std::uint64_t read_hash(const Field& json) {
+  const std::string text = json.text();
+  std::uint64_t hash = 0;
+  if (text.starts_with("0x")) std::from_chars(text.data() + 2, text.data() + text.size(), hash, 16);
+  json.require(text == hash_text(hash), "0x and 16 hexadecimal digits in lower case");
+  return hash;
+}
+
 Result read_result(const Field& json, Status status, const Report& report, const Comparison& comparison) {
   Result result{.device = json["device"].text(), .status = status};
   json["device"].require(
@@ -242,6 +253,7 @@ Result read_result(const Field& json, Status status, const Report& report, const
   if (status != Status::ok) return result;
 
   result.error = json["error"].number(0, comparison.error_bound);
+  if (report.reproducible) result.hash = read_hash(json["hash"]);
   for (const auto& [key, clock] : clocks) {
     if (!json["seconds"][key] && clock != &Result::kernel) continue;
     const Field samples = json["seconds"][key]["samples"];
@@ -297,6 +309,7 @@ std::string to_json(const DeviceList& machine) {
 std::string to_json(const Report& report) {
   Json json{{"format", format_name}, {"version", format_version}};
   json.update(origin_json(report.runs.empty() ? Run{} : report.runs[0]));
+  json["reproducible"] = report.reproducible;
   for (const char* list : {"runs", "devices", "unavailable", "cases", "crossovers"})
     json[list] = Json::array();
   for (std::size_t index = 0; index < report.runs.size(); ++index) {
@@ -327,6 +340,7 @@ Report from_json(std::string_view text) {
   }
 
   Report report;
+  json["reproducible"].read(report.reproducible);
   for (const Field& run : json["runs"].items_if_any()) report.runs.push_back(read_run(run));
   if (report.runs.empty()) report.runs.push_back(read_run(json));
   for (const Field& device : json["devices"].items()) report.devices.push_back(read_device(device, report));

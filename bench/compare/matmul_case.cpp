@@ -86,9 +86,9 @@ Case matmul_case(const MatmulCase& spec) {
           .precision = spec.precision,
           .make_data = [=] { return make_data(spec); },
           .run =
-              [options = MatmulOptions{.precision = spec.precision}](const Queue& queue,
-                                                                     const Operands& operands) {
-                matmul(queue, operands.inputs[0], operands.inputs[1], operands.output, options);
+              [=](const Queue& queue, const Operands& operands) {
+                matmul(queue, operands.inputs[0], operands.inputs[1], operands.output,
+                       {.precision = spec.precision, .reproducible = operands.reproducible});
               }};
 }
 

@@ -6,6 +6,12 @@
 namespace troika::compare {
 namespace {
 
+void require_same_mode(const Report& first, const Report& second, const std::string& cannot) {
+  if (first.reproducible == second.reproducible) return;
+  throw Error{ErrorCode::invalid_argument,
+              "a run in the reproducible mode cannot be " + cannot + " one that is not"};
+}
+
 std::string unused_name(const std::vector<Run>& runs, const std::string& wanted) {
   std::string name = wanted.empty() ? "run-" + std::to_string(runs.size() + 1) : wanted;
   const std::string stem = name;
@@ -52,6 +58,7 @@ const Result* earlier_result(const Report& baseline, const Comparison& compariso
 
 Change::Verdict verdict_on(const Result& before, const Result& after, double threshold) {
   if (after.status != Status::ok) return Change::Verdict::broken;
+  if (after.hash != before.hash) return Change::Verdict::other_bits;
   if (is_tie(before.kernel, after.kernel)) return Change::Verdict::unchanged;
   const double ratio = after.kernel.median() / before.kernel.median();
   if (ratio > 1 + threshold) return Change::Verdict::slower;
@@ -63,6 +70,8 @@ Change::Verdict verdict_on(const Result& before, const Result& after, double thr
 Report merge(std::span<const Report> reports) {
   Report merged;
   for (const Report& report : reports) {
+    require_same_mode(report, reports.front(), "merged with");
+    merged.reproducible = report.reproducible;
     const std::size_t first_run = merged.runs.size();
     for (Run run : report.runs) {
       run.name = unused_name(merged.runs, run.name);
@@ -88,6 +97,7 @@ Report merge(std::span<const Report> reports) {
 }
 
 std::vector<Change> changes_since(const Report& baseline, const Report& report, double threshold) {
+  require_same_mode(baseline, report, "held against");
   std::vector<Change> changes;
   for (const Comparison& comparison : report.comparisons) {
     for (const Result& result : comparison.results) {

@@ -166,9 +166,11 @@ Case reduce_case(const ReduceCase& spec) {
           .run =
               [=](const Queue& queue, const Operands& operands) {
                 if (spec.is_dot) {
-                  dot(queue, operands.inputs[0], operands.inputs[1], operands.output, {.axis = spec.axis});
+                  dot(queue, operands.inputs[0], operands.inputs[1], operands.output,
+                      {.axis = spec.axis, .reproducible = operands.reproducible});
                 } else {
-                  reduce(queue, operands.inputs[0], operands.output, {.op = spec.op, .axis = spec.axis});
+                  reduce(queue, operands.inputs[0], operands.output,
+                         {.op = spec.op, .axis = spec.axis, .reproducible = operands.reproducible});
                 }
               }};
 }

@@ -9,6 +9,7 @@
 #include <map>
 
 #include "bench/compare/analysis.hpp"
+#include "bench/compare/hash.hpp"
 #include "bench/compare/measure.hpp"
 #include "troika/version.hpp"
 
@@ -98,8 +99,9 @@ Times time_with_transfers(const Queue& queue, const Call& call, const Operands& 
   return {sample_times(queue, round_trip, seconds)};
 }
 
-Result check_and_time(const Queue& queue, const Case& subject, const Data& data, double seconds) {
-  const Operands operands = make_operands(queue, subject, data);
+Result check_and_time(const Queue& queue, const Case& subject, const Data& data, const Options& options) {
+  Operands operands = make_operands(queue, subject, data);
+  operands.reproducible = options.reproducible;
   const Call call = [&] { subject.run(queue, operands); };
   poison(queue, operands.output);
   const double first_call = time_run(queue, call, 1);
@@ -107,18 +109,17 @@ Result check_and_time(const Queue& queue, const Case& subject, const Data& data,
   if (!(error <= subject.error_bound)) {
     return {.status = Status::wrong, .error = error, .message = why_wrong(error, subject)};
   }
-  Result result{.status = Status::ok,
-                .error = error,
-                .kernel = {sample_times(queue, call, seconds)},
-                .first_call = {{first_call}}};
+  Result result{.status = Status::ok, .error = error, .first_call = {{first_call}}};
+  if (options.reproducible) result.hash = hash_of(queue, operands.output);
+  result.kernel = {sample_times(queue, call, options.seconds)};
   if (queue.device().backend() != Backend::cpu) {
-    result.with_transfers = time_with_transfers(queue, call, operands, seconds / 2);
+    result.with_transfers = time_with_transfers(queue, call, operands, options.seconds / 2);
   }
   return result;
 }
 
 /// Makes `data` if this is the first device to need it.
-Result attempt(const Case& subject, std::optional<Data>& data, const DeviceInfo& info, double seconds,
+Result attempt(const Case& subject, std::optional<Data>& data, const DeviceInfo& info, const Options& options,
                Contexts& contexts) {
   const double needed = subject.work.input_bytes + subject.work.output_bytes;
   const auto memory = static_cast<double>(info.memory_bytes);
@@ -130,7 +131,7 @@ Result attempt(const Case& subject, std::optional<Data>& data, const DeviceInfo&
   try {
     if (!data) data = subject.make_data();
     const Device device = contexts.open(info.id);
-    result = check_and_time(Queue{device}, subject, *data, seconds);
+    result = check_and_time(Queue{device}, subject, *data, options);
     device.trim();  // The next device may share this one's memory.
     return result;
   } catch (const Error& error) {
@@ -164,6 +165,7 @@ Report run_cases(const std::vector<Case>& cases, const Options& options) {
   }
   Contexts contexts;
   Report report = empty_report(options.devices, contexts);
+  report.reproducible = options.reproducible;
   const std::size_t total = (cases.size() + 1) * report.devices.size();
   std::size_t done = 0;
   const auto announce = [&](std::string_view step, const ComparedDevice& device) {
@@ -179,7 +181,7 @@ Report run_cases(const std::vector<Case>& cases, const Options& options) {
     const Comparison blank = comparison_of(subject);
     for (const ComparedDevice& device : report.devices) {
       announce(title_of(blank), device);
-      Result result = attempt(subject, data, device.info, options.seconds, contexts);
+      Result result = attempt(subject, data, device.info, options, contexts);
       result.device = device.info.id;
       if (&device == report.devices.data()) report.comparisons.push_back(blank);
       report.comparisons.back().results.push_back(result);

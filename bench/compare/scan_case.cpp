@@ -63,7 +63,7 @@ Case scan_case(const ScanCase& spec) {
       .make_data = [=] { return make_data(spec); },
       .run =
           [=](const Queue& queue, const Operands& operands) {
-            scan(queue, operands.inputs[0], operands.output, spec.options);
+            scan(queue, operands.inputs[0], operands.output, in_mode_of(operands, spec.options));
           }};
 }
 

@@ -71,7 +71,9 @@ std::vector<std::pair<std::string_view, std::string>> csv_fields(const Report& r
           {"vs_cpu", cpu == nullptr ? "" : csv_number(cpu->kernel.median() / seconds, is_ok)},
           {"error", csv_number(result.error, is_ok || result.status == Status::wrong)},
           {"error_bound", csv_number(comparison.error_bound)},
-          {"message", csv_text(result.message)}};
+          {"message", csv_text(result.message)},
+          {"hash", result.hash ? csv_text(hash_text(*result.hash)) : ""},
+          {"devices_agree", csv_number(agrees(comparison) ? 1 : 0, report.reproducible)}};
 }
 
 }  // namespace
@@ -104,11 +106,11 @@ std::string to_table(const Report& report) {
   const std::vector<Row> overtaking = crossover_rows(report);
   return aligned(devices, 4) + '\n' + aligned(results, 1) +
          (overtaking.empty() ? "" : '\n' + aligned(overtaking, 4)) + paragraph(ceiling_notes(report)) +
-         paragraph(troubles_in(report));
+         paragraph(troubles_in(report)) + (report.reproducible ? paragraph({agreement_text(report)}) : "");
 }
 
 std::string to_table(std::span<const Change> changes) {
-  constexpr std::array verdicts{"unchanged", "faster", "SLOWER", "BROKEN"};
+  constexpr std::array verdicts{"unchanged", "faster", "SLOWER", "BROKEN", "OTHER BITS"};
   std::vector<Row> rows{{"Case", "Device", "Baseline", "Now", "Change", "Verdict"}};
   for (const Change& change : changes) {
     const double before = change.before.median();

@@ -1,10 +1,11 @@
 #include "bench/compare/words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 
 namespace troika::compare {
 namespace {
@@ -43,6 +44,14 @@ Row result_row(const Report& report, const Comparison& comparison, const Result&
           error};
 }
 
+std::string disagreement_text(const Comparison& comparison) {
+  std::vector<std::string> parts;
+  for (const HashGroup& group : groups_by_hash(comparison)) {
+    parts.push_back(fmt::format("{} on {}", hash_text(group.hash), fmt::join(group.devices, ", ")));
+  }
+  return fmt::format("{} differs between devices: {}", title_of(comparison), fmt::join(parts, "; "));
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -70,6 +79,8 @@ std::string size_text(std::int64_t size) {
   return size > 9999 && std::has_single_bit(bits) ? fmt::format("2^{}", std::countr_zero(bits))
                                                   : std::to_string(size);
 }
+
+std::string hash_text(std::uint64_t hash) { return fmt::format("{:#018x}", hash); }
 
 std::string_view unit_of(Rate rate) { return rate == Rate::flops ? "GFLOP/s" : "GB/s"; }
 
@@ -125,9 +136,13 @@ std::string crossover_text(const Crossover::Sizes& sizes) {
 std::vector<Row> result_rows(const Report& report) {
   std::vector<Row> rows{{"Device", "Rank", "Kernel", "With transfers", "First call", "Speed",
                          "Share of ceiling", "vs CPU", "Error"}};
+  if (report.reproducible) rows[0].emplace_back("Hash");
   for (const Comparison& comparison : report.comparisons) {
     rows.push_back({title_of(comparison)});
-    for (const Result& result : comparison.results) rows.push_back(result_row(report, comparison, result));
+    for (const Result& result : comparison.results) {
+      rows.push_back(result_row(report, comparison, result));
+      if (report.reproducible) rows.back().push_back(result.hash ? hash_text(*result.hash) : "-");
+    }
   }
   return rows;
 }
@@ -143,6 +158,18 @@ std::vector<Row> crossover_rows(const Report& report) {
   return rows;
 }
 
+std::string agreement_text(const Report& report) {
+  if (!report.reproducible) return {};
+  const auto compared = std::ranges::count_if(report.comparisons, [](const Comparison& comparison) {
+    return std::ranges::count(comparison.results, Status::ok, &Result::status) > 1;
+  });
+  if (compared == 0) return "No case has results from two devices, so no hashes were compared.";
+  const auto differing = std::ranges::count_if(report.comparisons, std::not_fn(agrees));
+  return fmt::format("The devices {} in {} of the {} case(s) that two or more of them ran.",
+                     differing > 0 ? "DISAGREE" : "agree bit for bit", differing > 0 ? differing : compared,
+                     compared);
+}
+
 std::vector<std::string> troubles_in(const Report& report) {
   constexpr std::array verbs{"", "is wrong", "failed", "was skipped"};
   std::vector<std::string> lines;
@@ -152,6 +179,7 @@ std::vector<std::string> troubles_in(const Report& report) {
       lines.push_back(fmt::format("{} on {} {}: {}", title_of(comparison), result.device,
                                   verbs.at(static_cast<std::size_t>(result.status)), result.message));
     }
+    if (!agrees(comparison)) lines.push_back(disagreement_text(comparison));
   }
   for (const Run& run : report.runs) {
     if (!run.interrupted) continue;

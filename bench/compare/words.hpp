@@ -18,6 +18,8 @@ namespace troika::compare {
 [[nodiscard]] std::string time_text(double seconds);
 /// Such as "4096" or "2^20".
 [[nodiscard]] std::string size_text(std::int64_t size);
+/// "0x" and 16 digits. Without the prefix, a spreadsheet would take some hashes for numbers.
+[[nodiscard]] std::string hash_text(std::uint64_t hash);
 /// "GFLOP/s" or "GB/s".
 [[nodiscard]] std::string_view unit_of(Rate rate);
 [[nodiscard]] std::string speed_text(const Comparison& comparison, double seconds);
@@ -47,7 +49,9 @@ using Row = std::vector<std::string>;
 /// With headings, unless there are none.
 [[nodiscard]] std::vector<Row> crossover_rows(const Report& report);
 
-/// A line for each result that is not correct, and for each run that was interrupted.
+/// Whether the devices of a reproducible report gave the same bits; nothing for another report.
+[[nodiscard]] std::string agreement_text(const Report& report);
+/// A line for each result that is not correct, each case whose hashes disagree, and each interrupted run.
 [[nodiscard]] std::vector<std::string> troubles_in(const Report& report);
 /// A line for each reason why some result has no share of a ceiling.
 [[nodiscard]] std::vector<std::string> ceiling_notes(const Report& report);

@@ -38,7 +38,10 @@ void troika::c::describe(const DeviceInfo& device, troika_device_info* info) {
                 .has_f64 = device.has_f64,
                 .maps_host_memory = device.maps_host_memory,
                 .has_tensor_maps = device.has_tensor_maps,
-                .pci_address = device.pci_address.c_str()},
+                .pci_address = device.pci_address.c_str(),
+                .has_fma = device.has_fma,
+                .has_denormals = device.has_denormals,
+                .has_exact_division = device.has_exact_division},
                "info");
 }
 

@@ -21,7 +21,15 @@ std::vector<int> axes_of(const Options& options) {
 FftOptions read_options(const troika_fft_options* options) {
   const troika_fft_options given = read_struct(options, {}, "options");
   const FftNorm norm = enumerator(given.norm, FftNorm::forward, "norm");
-  return {.inverse = given.inverse != 0, .axes = axes_of(given), .norm = norm};
+  return {.inverse = given.inverse != 0,
+          .axes = axes_of(given),
+          .norm = norm,
+          .reproducible = given.reproducible != 0};
+}
+
+SpectralFilterOptions read_options(const troika_spectral_filter_options* options) {
+  const troika_spectral_filter_options given = read_struct(options, {}, "options");
+  return {.axes = axes_of(given), .reproducible = given.reproducible != 0};
 }
 
 }  // namespace
@@ -84,7 +92,7 @@ troika_status troika_spectral_filter(const troika_queue* queue, const troika_arr
                                      const troika_spectral_filter_options* options) {
   return guard([&] {
     spectral_filter(get(queue, "queue"), get(input, "input"), get(response, "response"),
-                    get(output, "output"), {.axes = axes_of(read_struct(options, {}, "options"))});
+                    get(output, "output"), read_options(options));
   });
 }
 
@@ -100,7 +108,7 @@ troika_status troika_spectral_filter_work(troika_type type, int rank, const int6
                                           const troika_spectral_filter_options* options, troika_work* work) {
   return guard([&] {
     describe(spectral_filter_work(element_type(type), Shape{per_axis(shape, rank, "shape")},
-                                  {.axes = axes_of(read_struct(options, {}, "options"))}),
+                                  read_options(options)),
              work);
   });
 }

@@ -21,11 +21,13 @@ constexpr troika_matmul_options default_matmul{.struct_size = 0,
                                                .alpha_imag = 0,
                                                .beta_imag = 0,
                                                .precision = TROIKA_PRECISION_FULL,
-                                               .variant = nullptr};
+                                               .variant = nullptr,
+                                               .reproducible = 0};
 
 constexpr troika_reduce_options default_reduce{
-    .struct_size = 0, .op = TROIKA_REDUCE_SUM, .axis = TROIKA_ALL_AXES, .ddof = 0};
-constexpr troika_dot_options default_dot{.struct_size = 0, .axis = TROIKA_ALL_AXES, .conjugate = 0};
+    .struct_size = 0, .op = TROIKA_REDUCE_SUM, .axis = TROIKA_ALL_AXES, .ddof = 0, .reproducible = 0};
+constexpr troika_dot_options default_dot{
+    .struct_size = 0, .axis = TROIKA_ALL_AXES, .conjugate = 0, .reproducible = 0};
 
 ReduceOp op_of(troika_reduce_op op) { return enumerator(op, ReduceOp::norm, "op"); }
 
@@ -100,7 +102,8 @@ troika_status troika_matmul(const troika_queue* queue, const troika_array* a, co
            {.alpha = std::complex{given.alpha, given.alpha_imag},
             .beta = std::complex{given.beta, given.beta_imag},
             .precision = precision_of(given.precision, "precision"),
-            .variant = given.variant != nullptr ? given.variant : ""});
+            .variant = given.variant != nullptr ? given.variant : "",
+            .reproducible = given.reproducible != 0});
   });
 }
 
@@ -136,7 +139,10 @@ troika_status troika_reduce(const troika_queue* queue, const troika_array* input
   return guard([&] {
     const troika_reduce_options given = read_struct(options, default_reduce, "options");
     reduce(get(queue, "queue"), get(input, "input"), get(output, "output"),
-           {.op = op_of(given.op), .axis = axis_of(given.axis), .ddof = given.ddof});
+           {.op = op_of(given.op),
+            .axis = axis_of(given.axis),
+            .ddof = given.ddof,
+            .reproducible = given.reproducible != 0});
   });
 }
 
@@ -163,7 +169,9 @@ troika_status troika_dot(const troika_queue* queue, const troika_array* a, const
   return guard([&] {
     const troika_dot_options given = read_struct(options, default_dot, "options");
     dot(get(queue, "queue"), get(a, "a"), get(b, "b"), get(output, "output"),
-        {.axis = axis_of(given.axis), .conjugate = given.conjugate != 0});
+        {.axis = axis_of(given.axis),
+         .conjugate = given.conjugate != 0,
+         .reproducible = given.reproducible != 0});
   });
 }
 
@@ -228,7 +236,8 @@ troika_status troika_convolve(const troika_queue* queue, const troika_array* ima
              {.border = enumerator(given.border, Border::wrap, "border"),
               .border_value = given.border_value,
               .correlate = given.correlate != 0,
-              .method = enumerator(given.method, ConvolveMethod::fft, "method")});
+              .method = enumerator(given.method, ConvolveMethod::fft, "method"),
+              .reproducible = given.reproducible != 0});
   });
 }
 

@@ -1,5 +1,6 @@
 // Scan, sort and random numbers.
 #include "bindings/c/handles.hpp"
+#include "bindings/c/model.hpp"
 #include "troika/random.hpp"
 #include "troika/scan.hpp"
 #include "troika/sort.hpp"
@@ -9,7 +10,8 @@ using namespace troika::c;
 
 namespace {
 
-constexpr troika_scan_options default_scan{.struct_size = 0, .exclusive = 0, .axis = TROIKA_ALL_AXES};
+constexpr troika_scan_options default_scan{
+    .struct_size = 0, .exclusive = 0, .axis = TROIKA_ALL_AXES, .reproducible = 0};
 constexpr troika_sort_options default_sort{.struct_size = 0, .descending = 0, .axis = -1};
 constexpr troika_random_options default_random{};
 constexpr troika_uniform_options default_uniform{
@@ -38,7 +40,9 @@ troika_status troika_scan(const troika_queue* queue, const troika_array* input, 
   return guard([&] {
     const troika_scan_options given = read_struct(options, default_scan, "options");
     scan(get(queue, "queue"), get(input, "input"), get(output, "output"),
-         {.exclusive = given.exclusive != 0, .axis = axis_of(given.axis)});
+         {.exclusive = given.exclusive != 0,
+          .axis = axis_of(given.axis),
+          .reproducible = given.reproducible != 0});
   });
 }
 
@@ -110,5 +114,42 @@ troika_status troika_random_normal(const troika_queue* queue, const troika_array
     random_normal(
         get(queue, "queue"), get(output, "output"),
         {.seed = given.seed, .offset = given.offset, .mean = given.mean, .deviation = given.deviation});
+  });
+}
+
+troika_status troika_scan_work(troika_type type, int rank, const int64_t* shape, troika_type result,
+                               troika_work* work) {
+  return guard([&] {
+    describe(scan_work(element_type(type), Shape{per_axis(shape, rank, "shape")}, element_type(result)),
+             work);
+  });
+}
+
+troika_status troika_sort_work(troika_type type, int rank, const int64_t* shape, int axis,
+                               troika_work* work) {
+  return guard(
+      [&] { describe(sort_work(element_type(type), Shape{per_axis(shape, rank, "shape")}, axis), work); });
+}
+
+troika_status troika_sort_pairs_work(troika_type type, int rank, const int64_t* shape, int axis,
+                                     troika_type values, troika_work* work) {
+  return guard([&] {
+    describe(sort_work(element_type(type), Shape{per_axis(shape, rank, "shape")}, axis, element_type(values)),
+             work);
+  });
+}
+
+troika_status troika_argsort_work(troika_type type, int rank, const int64_t* shape, int axis,
+                                  troika_work* work) {
+  return guard(
+      [&] { describe(argsort_work(element_type(type), Shape{per_axis(shape, rank, "shape")}, axis), work); });
+}
+
+troika_status troika_random_work(troika_distribution distribution, troika_type type, int rank,
+                                 const int64_t* shape, troika_work* work) {
+  return guard([&] {
+    describe(random_work(enumerator(distribution, Distribution::normal, "distribution"), element_type(type),
+                         Shape{per_axis(shape, rank, "shape")}),
+             work);
   });
 }

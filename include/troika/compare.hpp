@@ -39,6 +39,7 @@ class HostInput {
 struct Operands {
   std::vector<Array> inputs;
   Array output;
+  bool reproducible = false;  ///< Whether the call is to give the same bits on every device.
 };
 
 /// A kernel of your own, at one size.
@@ -82,6 +83,8 @@ struct Options {
   bool probe = true;
   /// What this throws ends the run.
   std::function<void(const Progress&)> on_progress{};
+  /// Whether to run the built-in kernels in their reproducible mode, and hash every output.
+  bool reproducible = false;
 };
 
 struct Case;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,7 +22,7 @@ enum class Status {
   ok,
   wrong,    ///< It ran, and its error is beyond the bound.
   failed,   ///< It threw.
-  skipped,  ///< The device lacks the type, or the program has no part for its backend.
+  skipped,  ///< The device lacks the type, the mode is refused, or the program has no part for it.
 };
 
 /// Seconds a call, from each of several runs of calls.
@@ -43,6 +44,8 @@ struct Result {
   /// From host memory to host memory. None on the CPU backend, which needs no transfers.
   Times with_transfers{};
   Times first_call{};  ///< One sample, which includes compiling and planning.
+  /// Of a correct result in a reproducible report: the output's 64-bit FNV-1a, with every bit of a NaN set.
+  std::optional<std::uint64_t> hash{};
 };
 
 /// One case on every device.
@@ -79,9 +82,13 @@ struct Report {
   std::vector<Run> runs{};
   std::vector<ComparedDevice> devices{};
   std::vector<Comparison> comparisons{};
+  bool reproducible = false;  ///< Whether the cases ran in that mode.
 };
 
-/// Whether no result is wrong or failed, and every case ran on some device.
+/// Whether all the results that have a hash have the same one.
+[[nodiscard]] bool agrees(const Comparison& comparison);
+
+/// Whether no result is wrong or failed, every case ran on some device, and no hashes disagree.
 [[nodiscard]] bool passed(const Report& report);
 
 /// Whether two medians differ by no more than their noise.
@@ -104,7 +111,7 @@ struct Crossover {
 [[nodiscard]] std::vector<Crossover> crossovers(const Report& report);
 
 /// The reports as one, in which "cpu:0" of the run named "laptop" is "laptop/cpu:0". Runs of one name, or of
-/// none, are numbered.
+/// none, are numbered. Refuses reports of which only some are reproducible.
 [[nodiscard]] Report merge(std::span<const Report> reports);
 
 /// A result beside the baseline's correct one for the same case and device.
@@ -113,7 +120,8 @@ struct Change {
     unchanged,  ///< Within the threshold, or a tie.
     faster,
     slower,
-    broken,  ///< It is no longer correct, or no longer runs.
+    broken,      ///< It is no longer correct, or no longer runs.
+    other_bits,  ///< Its hash has changed.
   };
   std::string kernel{};
   std::string name{};
@@ -123,12 +131,12 @@ struct Change {
   Verdict verdict = Verdict::unchanged;
 
   [[nodiscard]] bool is_regression() const {
-    return verdict == Verdict::slower || verdict == Verdict::broken;
+    return verdict == Verdict::slower || verdict == Verdict::broken || verdict == Verdict::other_bits;
   }
 };
 
 /// Kernel times against those of the baseline's device of the same backend and name. A `threshold` of 0.1
-/// lets either time be 10% longer than the other.
+/// lets either time be 10% longer than the other. Refuses if just one of the two is reproducible.
 [[nodiscard]] std::vector<Change> changes_since(const Report& baseline, const Report& report,
                                                 double threshold = 0.1);
 

@@ -129,6 +129,9 @@ typedef struct troika_device_info {
   int maps_host_memory;
   int has_tensor_maps;
   const char* pci_address;
+  int has_fma;  ///< Reproducible results need these three.
+  int has_denormals;
+  int has_exact_division;
 } troika_device_info;
 
 typedef struct troika_memory_limits {
@@ -606,6 +609,7 @@ typedef struct troika_matmul_options {
   double beta_imag;
   troika_precision precision;  ///< TROIKA_PRECISION_FULL by default.
   const char* variant;         ///< One of troika_matmul_variants, or null for the library's choice.
+  int reproducible;            ///< The same bits on every device. One that cannot keep to that refuses.
 } troika_matmul_options;
 TROIKA_API troika_status troika_matmul_options_init(troika_matmul_options* options, size_t struct_size);
 
@@ -645,6 +649,7 @@ typedef struct troika_reduce_options {
   troika_reduce_op op;  ///< The sum by default.
   int axis;             ///< TROIKA_ALL_AXES by default.
   int ddof;             ///< A variance of n values divides by n - ddof. 0 by default.
+  int reproducible;     ///< As in troika_matmul_options.
 } troika_reduce_options;
 TROIKA_API troika_status troika_reduce_options_init(troika_reduce_options* options, size_t struct_size);
 
@@ -660,8 +665,9 @@ TROIKA_API troika_status troika_reduce_type(troika_type input, troika_reduce_op 
 
 typedef struct troika_dot_options {
   size_t struct_size;
-  int axis;       ///< TROIKA_ALL_AXES by default.
-  int conjugate;  ///< Whether complex `a` is conjugated, as in numpy.vdot.
+  int axis;          ///< TROIKA_ALL_AXES by default.
+  int conjugate;     ///< Whether complex `a` is conjugated, as in numpy.vdot.
+  int reproducible;  ///< As in troika_matmul_options.
 } troika_dot_options;
 TROIKA_API troika_status troika_dot_options_init(troika_dot_options* options, size_t struct_size);
 
@@ -673,8 +679,9 @@ TROIKA_API troika_status troika_dot_type(troika_type input, troika_type* result)
 
 typedef struct troika_scan_options {
   size_t struct_size;
-  int exclusive;  ///< Whether each sum leaves its own element out.
-  int axis;       ///< TROIKA_ALL_AXES by default, which adds in row-major order.
+  int exclusive;     ///< Whether each sum leaves its own element out.
+  int axis;          ///< TROIKA_ALL_AXES by default, which adds in row-major order.
+  int reproducible;  ///< As in troika_matmul_options.
 } troika_scan_options;
 TROIKA_API troika_status troika_scan_options_init(troika_scan_options* options, size_t struct_size);
 
@@ -758,6 +765,7 @@ typedef struct troika_fft_options {
   int axis_count;             ///< None means the last axis.
   int axes[TROIKA_MAX_RANK];  ///< A real signal's spectrum is halved along the one that is listed last.
   troika_fft_norm norm;       ///< TROIKA_FFT_NORM_BACKWARD by default.
+  int reproducible;           ///< As in troika_matmul_options.
 } troika_fft_options;
 TROIKA_API troika_status troika_fft_options_init(troika_fft_options* options, size_t struct_size);
 
@@ -794,6 +802,7 @@ typedef struct troika_spectral_filter_options {
   size_t struct_size;
   int axis_count;  ///< These two are as in troika_fft_options.
   int axes[TROIKA_MAX_RANK];
+  int reproducible;  ///< As in troika_matmul_options.
 } troika_spectral_filter_options;
 TROIKA_API troika_status troika_spectral_filter_options_init(troika_spectral_filter_options* options,
                                                              size_t struct_size);
@@ -847,6 +856,7 @@ typedef struct troika_convolve_options {
   int correlate;                  ///< Leaves the filter unflipped.
   double border_value;            ///< For TROIKA_BORDER_CONSTANT.
   troika_convolve_method method;  ///< TROIKA_CONVOLVE_AUTOMATIC by default.
+  int reproducible;               ///< As in troika_matmul_options.
 } troika_convolve_options;
 TROIKA_API troika_status troika_convolve_options_init(troika_convolve_options* options, size_t struct_size);
 
@@ -946,8 +956,8 @@ typedef struct troika_work {
 } troika_work;
 TROIKA_API troika_status troika_work_init(troika_work* work, size_t struct_size);
 
-/// The work of the built-in operations, for dense arrays of these types and shapes. `axis` may be
-/// TROIKA_ALL_AXES. A transform's `type` and `shape` are the signal's.
+/// The work of the built-in operations, for dense arrays of these types and shapes. A reduction's `axis`
+/// may be TROIKA_ALL_AXES. A transform's `type` and `shape` are the signal's.
 TROIKA_API troika_status troika_matmul_work(troika_type type, int a_rank, const int64_t* a_shape, int b_rank,
                                             const int64_t* b_shape, troika_precision precision,
                                             troika_work* work);
@@ -962,6 +972,26 @@ TROIKA_API troika_status troika_spectral_filter_work(troika_type type, int rank,
                                                      troika_work* work);
 TROIKA_API troika_status troika_convolve_work(troika_type type, int rank, const int64_t* shape,
                                               const troika_filter* filter, troika_work* work);
+/// `result` is the output's type.
+TROIKA_API troika_status troika_scan_work(troika_type type, int rank, const int64_t* shape,
+                                          troika_type result, troika_work* work);
+TROIKA_API troika_status troika_sort_work(troika_type type, int rank, const int64_t* shape, int axis,
+                                          troika_work* work);
+TROIKA_API troika_status troika_sort_pairs_work(troika_type type, int rank, const int64_t* shape, int axis,
+                                                troika_type values, troika_work* work);
+TROIKA_API troika_status troika_argsort_work(troika_type type, int rank, const int64_t* shape, int axis,
+                                             troika_work* work);
+
+/// Names one of the troika_random functions.
+typedef int troika_distribution;
+enum {
+  TROIKA_DISTRIBUTION_BITS = 0,
+  TROIKA_DISTRIBUTION_INTEGERS = 1,
+  TROIKA_DISTRIBUTION_UNIFORM = 2,
+  TROIKA_DISTRIBUTION_NORMAL = 3
+};
+TROIKA_API troika_status troika_random_work(troika_distribution distribution, troika_type type, int rank,
+                                            const int64_t* shape, troika_work* work);
 
 /// As troika::DeviceModel.
 typedef struct troika_device_model {

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 target_sources(troika-tests PRIVATE analysis_test.cpp cases_test.cpp command_test.cpp page_test.cpp report_test.cpp
-  suite_test.cpp)
+  reproducible_test.cpp suite_test.cpp)
 set_source_files_properties(page_test.cpp report_test.cpp TARGET_DIRECTORY troika-tests
   PROPERTIES COMPILE_DEFINITIONS TROIKA_BENCH_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(troika-tests PRIVATE troika_compare nlohmann_json::nlohmann_json)

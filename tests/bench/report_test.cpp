@@ -56,10 +56,11 @@ matmul bf16-500 on opencl:0 was skipped: no bf16
 TEST(ReportText, CsvHasARowAResult) {
   const std::string csv = to_csv(made_up_report());
   EXPECT_EQ(std::ranges::count(csv, '\n'), 13);
-  EXPECT_THAT(csv, testing::StartsWith("kernel,case,series,size,device,device_name,driver,same_hardware_as,"
-                                       "status,rank,tied,kernel_s,kernel_spread_s,with_transfers_s,"
-                                       "with_transfers_spread_s,first_call_s,gflop_per_s,gb_per_s,ceiling,"
-                                       "share_of_ceiling,vs_cpu,error,error_bound,message\n"));
+  EXPECT_THAT(csv,
+              testing::StartsWith("kernel,case,series,size,device,device_name,driver,same_hardware_as,"
+                                  "status,rank,tied,kernel_s,kernel_spread_s,with_transfers_s,"
+                                  "with_transfers_spread_s,first_call_s,gflop_per_s,gb_per_s,ceiling,"
+                                  "share_of_ceiling,vs_cpu,error,error_bound,message,hash,devices_agree\n"));
   EXPECT_THAT(
       csv, HasSubstr(R"("matmul","f32-1000","f32-N",1000,"cuda:0","A ""GPU""","CUDA 13.0","",ok,1,1,)"
                      R"(5e-05,1.4826e-06,0.001,2.9652e-05,0.5,40000,240,arithmetic,0.8,400,1e-07,1e-06,"")"));

@@ -5,6 +5,7 @@
 #include "troika/convolve.hpp"
 #include "troika/fft.hpp"
 #include "troika/matmul.hpp"
+#include "troika/random.hpp"
 #include "troika/reduce.hpp"
 #include "troika/version.hpp"
 
@@ -45,6 +46,10 @@ static_assert(match({TROIKA_FFT_NORM_BACKWARD, TROIKA_FFT_NORM_ORTHO, TROIKA_FFT
 static_assert(match({TROIKA_BORDER_REFLECT, TROIKA_BORDER_CONSTANT, TROIKA_BORDER_NEAREST,
                      TROIKA_BORDER_MIRROR, TROIKA_BORDER_WRAP},
                     {Border::reflect, Border::constant, Border::nearest, Border::mirror, Border::wrap}));
+static_assert(match({TROIKA_DISTRIBUTION_BITS, TROIKA_DISTRIBUTION_INTEGERS, TROIKA_DISTRIBUTION_UNIFORM,
+                     TROIKA_DISTRIBUTION_NORMAL},
+                    {Distribution::bits, Distribution::integers, Distribution::uniform,
+                     Distribution::normal}));
 
 TEST(CApi, NamesItsVersionAndTypes) {
   EXPECT_EQ(troika_version(), version());

@@ -168,6 +168,16 @@ TEST_P(CModel, StatesAndPredictsEachOperationAsCppDoes) {
   const troika_filter* box = make(troika_filter_release, troika_filter_box, 5);
   expect_same(troika_convolve_work(TROIKA_TYPE_U8, 2, wide.data(), box, &work),
               convolve_work(Type::u8, {300, 500}, Filter::box(5)));
+  expect_same(troika_scan_work(TROIKA_TYPE_U8, 2, wide.data(), TROIKA_TYPE_U64, &work),
+              scan_work(Type::u8, {300, 500}));
+  expect_same(troika_sort_work(TROIKA_TYPE_F64, 2, wide.data(), 0, &work),
+              sort_work(Type::f64, {300, 500}, 0));
+  expect_same(troika_sort_pairs_work(TROIKA_TYPE_U32, 2, wide.data(), -1, TROIKA_TYPE_C64, &work),
+              sort_work(Type::u32, {300, 500}, -1, Type::c64));
+  expect_same(troika_argsort_work(TROIKA_TYPE_I32, 2, wide.data(), 0, &work),
+              argsort_work(Type::i32, {300, 500}, 0));
+  expect_same(troika_random_work(TROIKA_DISTRIBUTION_NORMAL, TROIKA_TYPE_F32, 2, wide.data(), &work),
+              random_work(Distribution::normal, Type::f32, {300, 500}));
 
   const troika_device_model model = info_of(troika_profile_get_model, profile);
   EXPECT_EQ(model.speed, model_of(profile_of(device().info())).speed);

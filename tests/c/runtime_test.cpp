@@ -38,6 +38,9 @@ TEST_P(CRuntime, DescribesItsDevice) {
   EXPECT_EQ(info.memory_bytes, expected.memory_bytes);
   EXPECT_EQ(info.max_grid.y, expected.max_grid.y);
   EXPECT_EQ(info.maps_host_memory, expected.maps_host_memory);
+  EXPECT_EQ(info.has_fma, expected.has_fma);
+  EXPECT_EQ(info.has_denormals, expected.has_denormals);
+  EXPECT_EQ(info.has_exact_division, expected.has_exact_division);
 }
 
 TEST(CApi, ListsDevicesAndWhyABackendHasNone) {
