@@ -44,6 +44,7 @@ void print_device(const DeviceInfo& info) {
   row("exact division", yes_no(info.has_exact_division));
   row("maps host memory", yes_no(info.maps_host_memory));
   row("tensor maps", yes_no(info.has_tensor_maps));
+  row("textures", yes_no(info.has_textures));
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ target_sources(troika PRIVATE
   staged_transfer.cpp
   stored_command.cpp
   tensor_map.cpp
+  texture.cpp
   timeline.cpp
   trace.cpp
   trace_file.cpp

@@ -26,6 +26,7 @@ struct Access {
 
   static Storage* storage(const Argument& argument) { return argument.storage_; }
   static std::span<const std::byte> value(const Argument& argument) { return argument.value_; }
+  static bool is_texture(const Argument& argument) { return argument.is_texture_; }
 };
 
 }  // namespace troika::detail

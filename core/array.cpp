@@ -35,6 +35,16 @@ int checked_axis(std::string_view method, const Shape& shape, int axis) {
   return axis < 0 ? axis + shape.rank() : axis;
 }
 
+Array parts_of(std::string_view method, const Array& array, int part) {
+  if (!is_complex(array.type()))
+    refuse("Array::{}: the array is {}, but must be complex", method, name_of(array.type()));
+  View view{array};
+  for (int axis = 0; axis < array.rank(); ++axis)
+    view.strides[axis] = view.extents[axis] > 1 ? 2 * view.strides[axis] : 0;
+  return {array.buffer(), real_type(array.type()), array.shape(), Strides{view.strides},
+          2 * view.offset + part};
+}
+
 struct ElementRange {
   std::int64_t lowest;
   std::int64_t highest;
@@ -121,6 +131,10 @@ Array Array::selected(int axis, Index index) const {
   view.strides.erase(view.strides.begin() + axis);
   return view.of(*this);
 }
+
+Array Array::real() const { return parts_of("real", *this, 0); }
+
+Array Array::imag() const { return parts_of("imag", *this, 1); }
 
 Array Array::flipped(int axis) const {
   axis = checked_axis("flipped", shape_, axis);

@@ -18,6 +18,7 @@
 #include "troika/kernel.hpp"
 #include "troika/program.hpp"
 #include "troika/tensor_map.hpp"
+#include "troika/texture.hpp"
 
 namespace troika::backend {
 
@@ -73,6 +74,23 @@ class Program : public Object {
   [[nodiscard]] virtual std::vector<std::byte> save() const { return binary(); }
 };
 
+struct TextureLayout {
+  Type type = Type::f32;
+  int channels = 1;    ///< 1, 2 or 4.
+  int dimensions = 1;  ///< Without the layers.
+  Dim3 extent{};       ///< From the last axis to the first, so layers follow the dimensions.
+  TextureOptions options{};
+
+  [[nodiscard]] std::size_t row_bytes() const { return extent.x * channels * size_of(type); }
+  [[nodiscard]] std::size_t bytes() const { return row_bytes() * extent.y * extent.z; }
+};
+
+class Texture : public Object {
+ public:
+  TextureLayout layout;
+  void* handle = nullptr;  ///< What a KernelCall's argument holds.
+};
+
 /// One side of a Copy: a Memory's handle or, if on_host, an address.
 struct Location {
   void* base = nullptr;
@@ -94,6 +112,13 @@ struct Copy {
   std::size_t rows = 1;
 };
 
+/// All of a texture's texels, from a Memory's handle.
+struct TextureCopy {
+  void* source = nullptr;
+  std::size_t offset = 0;
+  const Texture* target = nullptr;
+};
+
 struct Fill {
   void* handle = nullptr;
   std::size_t offset = 0;
@@ -109,7 +134,7 @@ struct KernelCall {
   std::span<const std::size_t> argument_bytes;
 };
 
-using Command = std::variant<Copy, Fill, KernelCall>;
+using Command = std::variant<Copy, TextureCopy, Fill, KernelCall>;
 
 /// Commands that the driver replays as one.
 class Graph : public Object {};
@@ -131,6 +156,7 @@ class Event : public Object {
 class Queue : public Object {
  public:
   virtual void run(const Copy& copy) = 0;
+  virtual void run(const TextureCopy& copy) = 0;
   virtual void run(const Fill& fill) = 0;
   virtual void run(const KernelCall& call) = 0;
   /// Only for a Graph from Device::make_graph.
@@ -185,6 +211,11 @@ class Device : public Object {
                                                          const TensorMapOptions& /*options*/) {
     return {};
   }
+
+  /// These two only where DeviceInfo::has_textures. The first ignores the layout's own extent. The
+  /// second gives the texture that layout, but with four channels if the device has no format for fewer.
+  [[nodiscard]] virtual Dim3 max_texture_extent(const TextureLayout& layout) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Texture> make_texture(const TextureLayout& layout) = 0;
 
   /// False if the device has no threads of its own to limit.
   [[nodiscard]] virtual bool set_thread_limit(int /*threads*/) { return false; }

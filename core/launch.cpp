@@ -59,17 +59,24 @@ void check_geometry(const Launch& launch, const KernelInfo& kernel, const Device
   check_cluster(launch, kernel.name, device);
 }
 
-/// A TensorMap has a buffer too, but travels as a value.
+/// A Texture travels as a pointer does. A TensorMap has a buffer too, but travels as a value.
 bool is_pointer(const Argument& argument) {
   return Access::storage(argument) != nullptr && Access::value(argument).empty();
+}
+
+std::string_view name_of(Parameter::Kind kind) {
+  return kind == Parameter::Kind::texture ? "Texture" : kind == Parameter::Kind::buffer ? "Buffer" : "value";
 }
 
 void check_argument(std::string_view name, std::size_t index, const Argument& argument,
                     const Parameter& parameter) {
   const bool is_buffer = is_pointer(argument);
-  if (parameter.kind == (is_buffer ? Parameter::Kind::value : Parameter::Kind::buffer)) {
+  const Parameter::Kind kind = Access::is_texture(argument) ? Parameter::Kind::texture
+                               : is_buffer                  ? Parameter::Kind::buffer
+                                                            : Parameter::Kind::value;
+  if (parameter.kind != Parameter::Kind::unknown && parameter.kind != kind) {
     refuse("launch of '{}': argument {} is a {}, but the kernel takes a {} there", name, index + 1,
-           is_buffer ? "Buffer" : "value", is_buffer ? "value" : "Buffer");
+           name_of(kind), name_of(parameter.kind));
   }
   const std::size_t bytes = is_buffer ? sizeof(void*) : Access::value(argument).size();
   if (bytes == 0 || (parameter.bytes != 0 && parameter.bytes != bytes)) {
@@ -115,6 +122,9 @@ Argument::Argument(const PinnedBuffer& buffer) noexcept : storage_{&Access::stat
 
 Argument::Argument(const TensorMap& map) noexcept
     : storage_{&Access::state(map.buffer_)}, value_{map.descriptor_} {}
+
+Argument::Argument(const Texture& texture) noexcept
+    : storage_{Access::state(texture).storage.get()}, is_texture_{true} {}
 
 void Queue::launch_with(const Kernel& kernel, const Launch& launch,
                         std::span<const Argument> arguments) const {

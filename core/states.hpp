@@ -37,6 +37,12 @@ struct KernelState {
   std::unique_ptr<backend::Kernel> kernel;
 };
 
+struct TextureState {
+  std::shared_ptr<Storage> storage;  ///< Owns `texture`, and knows which work uses it.
+  const backend::Texture* texture = nullptr;
+  Shape shape{};
+};
+
 struct GraphState {
   std::shared_ptr<Context> context;
   std::set<std::shared_ptr<Storage>> buffers{};

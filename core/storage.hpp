@@ -9,7 +9,7 @@
 
 namespace troika::detail {
 
-/// The memory behind a Buffer or a PinnedBuffer.
+/// The memory behind a Buffer, a PinnedBuffer or a Texture.
 class Storage : public std::enable_shared_from_this<Storage> {
  public:
   /// What the last handle does about work that still uses memory from outside the pools.

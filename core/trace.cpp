@@ -33,6 +33,10 @@ class TracedQueue final : public backend::Queue {
     const char* name = copy.source.on_host ? "upload" : copy.target.on_host ? "download" : "copy";
     time("copy", name, fmt::format(R"("bytes":{})", copy.row_bytes * copy.rows), [&] { queue_->run(copy); });
   }
+  void run(const backend::TextureCopy& copy) override {
+    time("copy", "copy", fmt::format(R"("bytes":{})", copy.target->layout.bytes()),
+         [&] { queue_->run(copy); });
+  }
   void run(const backend::Fill& fill) override {
     time("copy", "fill", fmt::format(R"("bytes":{})", fill.bytes), [&] { queue_->run(fill); });
   }

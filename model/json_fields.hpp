@@ -43,6 +43,7 @@ void for_each_field(DeviceInfo& info, const Visit& visit) {
   visit("has_fma", info.has_fma);
   visit("has_denormals", info.has_denormals);
   visit("has_exact_division", info.has_exact_division);
+  visit("has_textures", info.has_textures);
 }
 
 template <typename Visit>

@@ -42,6 +42,8 @@ class CpuDevice final : public Device {
   void trim() override { shared_memory_.clear(); }
   std::unique_ptr<Queue> make_queue() override;
   std::unique_ptr<Program> build(const ProgramSource& source) override;
+  [[nodiscard]] Dim3 max_texture_extent(const TextureLayout& layout) const override;
+  std::unique_ptr<Texture> make_texture(const TextureLayout& layout) override;
   bool set_thread_limit(int threads) override;
 
   [[nodiscard]] std::shared_ptr<Arena> arena() const;
@@ -52,6 +54,11 @@ class CpuDevice final : public Device {
   mutable std::mutex mutex_;
   std::shared_ptr<Arena> arena_;
   SharedMemory shared_memory_;
+};
+
+/// Its handle is its own address, which a Sampler holds.
+struct CpuTexture final : Texture {
+  std::shared_ptr<std::byte> texels;
 };
 
 }  // namespace troika::backend::cpu

@@ -82,6 +82,7 @@ DeviceInfo describe() {
       .has_fma = has_fused_vectors(),
       .has_denormals = true,
       .has_exact_division = true,
+      .has_textures = true,
   };
 }
 

@@ -77,6 +77,13 @@ class CpuQueue final : public Queue {
     worker_->push([copy] { copy_rows(copy); });
   }
 
+  void run(const TextureCopy& copy) override {
+    const auto& texture = *static_cast<const CpuTexture*>(copy.target);
+    run(Copy{{.base = copy.source, .offset = copy.offset},
+             {.base = texture.texels.get()},
+             texture.layout.bytes()});
+  }
+
   void run(const Fill& fill) override {
     worker_->push([fill] {
       spread(fill.bytes, [&](std::size_t begin, std::size_t end) {

@@ -34,6 +34,8 @@ class CudaDevice final : public Device {
 
   TensorMap::Descriptor map_tensor(const Memory& memory, const Array& array, const Shape& box,
                                    const TensorMapOptions& options) override;
+  [[nodiscard]] Dim3 max_texture_extent(const TextureLayout& layout) const override;
+  std::unique_ptr<Texture> make_texture(const TextureLayout& layout) override;
 
   void begin_range(const char* name) override;
   void end_range() override;
@@ -51,6 +53,12 @@ class CudaDevice final : public Device {
 
 struct CudaKernel final : Kernel {
   CUfunction function = nullptr;
+};
+
+/// Its handle is the texture object.
+struct CudaTexture final : Texture {
+  std::shared_ptr<CUarray_st> array;
+  std::shared_ptr<void> object;  ///< Destroys the texture object, before the array goes.
 };
 
 }  // namespace troika::backend::cuda

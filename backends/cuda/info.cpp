@@ -50,6 +50,7 @@ DeviceInfo describe(CUdevice device) {
       .has_fma = true,
       .has_denormals = true,
       .has_exact_division = true,
+      .has_textures = true,
   };
 }
 

@@ -97,6 +97,22 @@ class CudaQueue final : public Queue {
     }
   }
 
+  void run(const TextureCopy& copy) override {
+    const TextureLayout& layout = copy.target->layout;
+    // The driver counts layers as depth, in a texture of one dimension too.
+    const bool has_rows = layout.dimensions > 1;
+    CUDA_MEMCPY3D texels{};
+    texels.srcMemoryType = CU_MEMORYTYPE_UNIFIED;
+    texels.srcDevice = as_device_pointer(copy.source) + copy.offset;
+    texels.srcPitch = texels.WidthInBytes = layout.row_bytes();
+    texels.srcHeight = texels.Height = has_rows ? layout.extent.y : 1;
+    texels.Depth = has_rows ? layout.extent.z : layout.extent.y;
+    texels.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+    texels.dstArray = static_cast<const CudaTexture*>(copy.target)->array.get();
+    const ContextScope scope{context_};
+    check(driver().cuMemcpy3DAsync(&texels, stream_), "filling a texture");
+  }
+
   void run(const Fill& fill) override {
     const ContextScope scope{context_};
     check(driver().cuMemsetD8Async(as_device_pointer(fill.handle) + fill.offset, fill.value, fill.bytes,

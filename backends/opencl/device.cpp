@@ -56,13 +56,15 @@ Memory OpenclDevice::allocate(std::size_t bytes) {
     return wrapped;
   }
   Owned<cl_mem> buffer = make_buffer(0, bytes);
-  // Drivers allocate on first use. Using it now puts a lack of memory where the pool can trim and try again.
-  cl_mem handle = buffer.get();
+  make_resident(buffer.get());
+  return as_memory(std::move(buffer));
+}
+
+void OpenclDevice::make_resident(cl_mem memory) const {
   cl_int status = driver().clEnqueueMigrateMemObjects(
-      service_.get(), 1, &handle, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
+      service_.get(), 1, &memory, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
   if (status == CL_SUCCESS) status = driver().clFinish(service_.get());
   check(status == CL_OUT_OF_RESOURCES ? CL_MEM_OBJECT_ALLOCATION_FAILURE : status, "allocating memory");
-  return as_memory(std::move(buffer));
 }
 
 Memory OpenclDevice::allocate_pinned(std::size_t bytes) {

@@ -34,6 +34,9 @@ class OpenclDevice final : public Device {
   std::string compiler(const ProgramSource& source) override;
   std::unique_ptr<Program> load(std::span<const std::byte> saved, const ProgramSource& source) override;
 
+  [[nodiscard]] Dim3 max_texture_extent(const TextureLayout& layout) const override;
+  std::unique_ptr<Texture> make_texture(const TextureLayout& layout) override;
+
   [[nodiscard]] cl_context context() const { return context_.get(); }
   [[nodiscard]] cl_device_id id() const { return id_; }
   [[nodiscard]] bool has_nvidia_driver() const { return info().driver.starts_with("NVIDIA"); }
@@ -41,6 +44,8 @@ class OpenclDevice final : public Device {
 
  private:
   [[nodiscard]] Owned<cl_mem> make_buffer(cl_mem_flags flags, std::size_t bytes, void* host = nullptr) const;
+  /// Drivers allocate on first use. Using it now puts a lack of memory where the pool can trim and try again.
+  void make_resident(cl_mem memory) const;
   /// A buffer that is the host's memory, on a device that shares it. `owner` frees that memory, if anyone
   /// does.
   [[nodiscard]] Memory wrap_host(std::span<std::byte> memory, std::shared_ptr<void> owner) const;
@@ -48,6 +53,12 @@ class OpenclDevice final : public Device {
   Owned<cl_context> context_;
   cl_device_id id_;
   Owned<cl_command_queue> service_;  ///< For setting memory up, behind nobody's work.
+};
+
+/// Its handle is its own address, since it stands for two arguments.
+struct OpenclTexture final : Texture {
+  Owned<cl_mem> image;
+  Owned<cl_sampler> sampler;
 };
 
 struct OpenclKernel final : Kernel {

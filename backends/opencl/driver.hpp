@@ -21,6 +21,7 @@
   X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueMigrateMemObjects) X(clEnqueueFillBuffer) \
   X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) \
   X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect) \
+  X(clEnqueueCopyBufferToImage) X(clCreateSampler) X(clReleaseSampler) X(clGetSupportedImageFormats) \
   X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) \
   X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent) \
   X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo) \
@@ -53,6 +54,7 @@ struct Release {
   void operator()(cl_context object) const { driver().clReleaseContext(object); }
   void operator()(cl_command_queue object) const { driver().clReleaseCommandQueue(object); }
   void operator()(cl_mem object) const { driver().clReleaseMemObject(object); }
+  void operator()(cl_sampler object) const { driver().clReleaseSampler(object); }
   void operator()(cl_event object) const { driver().clReleaseEvent(object); }
   void operator()(cl_program object) const { driver().clReleaseProgram(object); }
   void operator()(cl_kernel object) const { driver().clReleaseKernel(object); }

@@ -164,6 +164,7 @@ DeviceInfo describe(cl_device_id device) {
       .has_fma = is_shown("TROIKA_OPENCL_FMA") && has_f32_feature(device, CL_FP_FMA),
       .has_denormals = is_shown("TROIKA_OPENCL_DENORMALS") && has_f32_feature(device, CL_FP_DENORM),
       .has_exact_division = has_f32_feature(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+      .has_textures = get<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != 0,
   };
 }
 

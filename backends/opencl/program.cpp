@@ -58,6 +58,10 @@ class OpenclProgram final : public Program {
       refuse("kernel '{}' may have only one __local parameter, its last, which gets Launch::shared_bytes",
              name);
     }
+    if (std::ranges::any_of(signature.parameters, is_unpaired)) {
+      refuse("kernel '{}' must take a sampler_t right after each image, and no other; one Texture gives both",
+             name);
+    }
 
     auto kernel = std::make_unique<OpenclKernel>();
     kernel->kernel = create("loading a kernel", driver().clCreateKernel, program_.get(), name.c_str());

@@ -66,10 +66,21 @@ class OpenclEvent final : public Event {
 };
 
 void set_arguments(const OpenclKernel& kernel, const KernelCall& call) {
-  const auto count = static_cast<cl_uint>(call.arguments.size());
-  for (cl_uint index = 0; index < count; ++index) {
-    const cl_int status = driver().clSetKernelArg(kernel.kernel.get(), index, call.argument_bytes[index],
-                                                  call.arguments[index]);
+  cl_uint next = 0;
+  const auto set = [&](std::size_t bytes, const void* value) {
+    return driver().clSetKernelArg(kernel.kernel.get(), next++, bytes, value);
+  };
+  const auto set_texture = [&](const void* handle) {
+    const OpenclTexture& texture = **static_cast<const OpenclTexture* const*>(handle);
+    cl_mem image = texture.image.get();
+    cl_sampler sampler = texture.sampler.get();
+    const cl_int status = set(sizeof(cl_mem), &image);
+    return status != CL_SUCCESS ? status : set(sizeof(cl_sampler), &sampler);
+  };
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    const cl_int status = (*kernel.parameters)[index].kind == Parameter::Kind::texture
+                              ? set_texture(call.arguments[index])
+                              : set(call.argument_bytes[index], call.arguments[index]);
     if (status == CL_INVALID_ARG_SIZE) {
       refuse("launch of '{}': argument {} is a value of {} bytes, but the kernel takes another size there",
              kernel.info.name, index + 1, call.argument_bytes[index]);
@@ -78,8 +89,7 @@ void set_arguments(const OpenclKernel& kernel, const KernelCall& call) {
       throw_error(status, fmt::format("setting argument {} of '{}'", index + 1, kernel.info.name));
   }
   if (kernel.takes_shared_memory) {  // OpenCL refuses a size of 0.
-    check(driver().clSetKernelArg(kernel.kernel.get(), count,
-                                  std::max<std::size_t>(call.launch.shared_bytes, 1), nullptr),
+    check(set(std::max<std::size_t>(call.launch.shared_bytes, 1), nullptr),
           "setting a kernel's shared memory");
   }
 }
@@ -105,6 +115,15 @@ class OpenclQueue final : public Queue {
       strip.target.offset += strip.row_bytes;
     }
     for (std::size_t row = strip.rows; row < copy.rows; ++row) start(copy_row(copy, row), "copying");
+  }
+
+  void run(const TextureCopy& copy) override {
+    const auto& texture = *static_cast<const OpenclTexture*>(copy.target);
+    const Triple origin{};
+    const Triple region = triple_of(texture.layout.extent);
+    start(driver().clEnqueueCopyBufferToImage(get(), static_cast<cl_mem>(copy.source), texture.image.get(),
+                                              copy.offset, origin.data(), region.data(), 0, nullptr, nullptr),
+          "filling a texture");
   }
 
   void run(const Fill& fill) override {

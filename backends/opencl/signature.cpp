@@ -29,6 +29,15 @@ std::size_t size_of_type(std::string_view name) {
   return 0;
 }
 
+/// An image is a texture of no size, until its sampler follows.
+void add_sampler(Signature& signature) {
+  std::vector<Parameter>& parameters = signature.parameters;
+  if (parameters.empty() || !is_unpaired(parameters.back()))
+    parameters.push_back({Parameter::Kind::texture, 0});
+  else
+    parameters.back().bytes = sizeof(void*);
+}
+
 Signature read_signature(cl_kernel kernel) {
   Signature signature;
   const auto count = query<cl_uint>(driver().clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
@@ -36,11 +45,16 @@ Signature read_signature(cl_kernel kernel) {
     const auto space = query<cl_kernel_arg_address_qualifier>(driver().clGetKernelArgInfo, kernel, index,
                                                               CL_KERNEL_ARG_ADDRESS_QUALIFIER);
     signature.ends_in_local = space == CL_KERNEL_ARG_ADDRESS_LOCAL;
+    const std::string type = query_text(driver().clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+    const auto access = query<cl_kernel_arg_access_qualifier>(driver().clGetKernelArgInfo, kernel, index,
+                                                              CL_KERNEL_ARG_ACCESS_QUALIFIER);
     if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
       ++signature.local_parameters;
+    } else if (access == CL_KERNEL_ARG_ACCESS_READ_ONLY) {
+      signature.parameters.push_back({Parameter::Kind::texture, 0});
+    } else if (type == "sampler_t") {
+      add_sampler(signature);
     } else if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
-      const std::string type =
-          query_text(driver().clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
       signature.parameters.push_back({Parameter::Kind::value, size_of_type(type)});
     } else {
       signature.parameters.push_back({Parameter::Kind::buffer, sizeof(cl_mem)});
@@ -64,7 +78,11 @@ void add_ptx_parameter(Signature& signature, std::string_view declaration) {
   signature.ends_in_local = has(".shared");
   if (signature.ends_in_local) {
     ++signature.local_parameters;
-  } else if (has(".ptr") || has(".texref") || has(".surfref")) {
+  } else if (has(".texref")) {
+    signature.parameters.push_back({Parameter::Kind::texture, 0});
+  } else if (has(".samplerref")) {
+    add_sampler(signature);
+  } else if (has(".ptr") || has(".surfref")) {
     signature.parameters.push_back({Parameter::Kind::buffer, sizeof(cl_mem)});
   } else {
     std::size_t bits = 0;

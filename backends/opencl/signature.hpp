@@ -13,10 +13,16 @@
 namespace troika::backend::opencl {
 
 struct Signature {
-  std::vector<Parameter> parameters;  ///< Without the `__local` ones.
+  /// Without the `__local` ones. An image and the sampler after it are one texture.
+  std::vector<Parameter> parameters;
   int local_parameters = 0;
   bool ends_in_local = false;
 };
+
+/// Whether a parameter is an image with no sampler after it, or a sampler with no image before it.
+[[nodiscard]] inline bool is_unpaired(const Parameter& parameter) {
+  return parameter.kind == Parameter::Kind::texture && parameter.bytes == 0;
+}
 
 using Signatures = std::map<std::string, Signature>;
 

@@ -13,6 +13,9 @@ namespace troika {
 /// 0. A real source gives a complex target a zero imaginary part. Complex to real is refused.
 TROIKA_API void copy(const Queue& queue, const Array& source, const Array& target);
 
+/// The same, into a texture on the queue's device.
+TROIKA_API void copy(const Queue& queue, const Array& source, const Texture& target);
+
 /// Sets every element of any view to `value`, converted as by copy.
 TROIKA_API void fill(const Queue& queue, Scalar value, const Array& target);
 

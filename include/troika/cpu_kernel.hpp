@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "troika/launch.hpp"
+#include "troika/sampler.hpp"
 
 namespace troika {
 
@@ -24,17 +25,19 @@ struct Block {
 /// What a kernel declares for one argument.
 struct Parameter {
   enum class Kind {
-    unknown,  ///< CUDA reports sizes alone: a Buffer fits any parameter of 8 bytes.
+    unknown,  ///< CUDA reports sizes alone: a Buffer or a Texture fits any parameter of 8 bytes.
     buffer,
     value,
+    texture,
   };
   Kind kind = Kind::unknown;
   std::size_t bytes = 0;  ///< 0 where the driver does not say.
 };
 
 /// A named C++ callable `void(const Block&, Args...)`. It is called once a block, from many threads at once,
-/// and may nest TBB loops. A pointer parameter takes a Buffer; any other takes a value of its own size, by
-/// value or by const reference. What it throws surfaces at the queue's next wait.
+/// and may nest TBB loops. A pointer parameter takes a Buffer, a Sampler takes a Texture, and any other
+/// takes a value of its own size, by value or by const reference. What it throws surfaces at the queue's next
+/// wait.
 class CpuKernel {
  public:
   /// Gets, for each parameter, the address of its value.
@@ -54,13 +57,17 @@ class CpuKernel {
   [[nodiscard]] const Function& function() const noexcept { return function_; }
 
  private:
+  template <typename T>
+  static constexpr Parameter::Kind kind_of = std::is_pointer_v<T>         ? Parameter::Kind::buffer
+                                             : std::is_same_v<T, Sampler> ? Parameter::Kind::texture
+                                                                          : Parameter::Kind::value;
+
   template <typename Callable, typename... Args>
   void adopt(Callable callable, std::function<void(const Block&, Args...)>* /*signature*/) {
     static_assert((std::is_trivially_copyable_v<std::remove_cvref_t<Args>> && ...),
                   "a CPU kernel's parameters are pointers and trivially copyable values");
-    parameters_ = {Parameter{
-        std::is_pointer_v<std::remove_cvref_t<Args>> ? Parameter::Kind::buffer : Parameter::Kind::value,
-        sizeof(Args)}...};  // NOLINT(bugprone-sizeof-expression)
+    // NOLINTNEXTLINE(bugprone-sizeof-expression)
+    parameters_ = {Parameter{kind_of<std::remove_cvref_t<Args>>, sizeof(Args)}...};
     function_ = [callable = std::move(callable)](const Block& block, const void* const* values) {
       [&]<std::size_t... i>(std::index_sequence<i...>) {
         callable(block, *static_cast<const std::remove_cvref_t<Args>*>(values[i])...);

@@ -56,6 +56,8 @@ struct DeviceInfo {
   bool has_fma = false;             ///< Whether a multiply-add is fused in hardware.
   bool has_denormals = false;       ///< Whether denormal numbers are kept, rather than flushed to zero.
   bool has_exact_division = false;  ///< Whether quotients and square roots can be correctly rounded.
+
+  bool has_textures = false;  ///< Whether a Texture can be made.
 };
 
 struct UnavailableBackend {

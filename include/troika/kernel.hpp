@@ -18,6 +18,7 @@ struct KernelState;
 }  // namespace detail
 
 class TensorMap;
+class Texture;
 
 /// What a compiled kernel needs. A figure that the backend does not know is empty.
 struct KernelInfo {
@@ -43,14 +44,15 @@ class TROIKA_API Kernel {
   detail::Handle<detail::KernelState> state_;
 };
 
-/// One argument of a launch: a Buffer, a PinnedBuffer, a TensorMap or a trivially copyable value. An Array
-/// travels as two, its buffer() and its offset(). An Argument only points at its subject, which the launch
-/// then copies.
+/// One argument of a launch: a Buffer, a PinnedBuffer, a TensorMap, a Texture or a trivially copyable value.
+/// An Array travels as two, its buffer() and its offset(). An Argument only points at its subject, which the
+/// launch then copies.
 class TROIKA_API Argument {
  public:
   Argument(const Buffer& buffer) noexcept;
   Argument(const PinnedBuffer& buffer) noexcept;
   Argument(const TensorMap& map) noexcept;
+  Argument(const Texture& texture) noexcept;
   template <typename T>
     requires(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>)
   Argument(const T& value) noexcept : value_{std::as_bytes(std::span{std::addressof(value), 1})} {}
@@ -68,6 +70,7 @@ class TROIKA_API Argument {
 
   detail::Storage* storage_ = nullptr;
   std::span<const std::byte> value_;
+  bool is_texture_ = false;
 };
 
 }  // namespace troika

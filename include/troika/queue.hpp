@@ -15,6 +15,7 @@
 #include "troika/kernel.hpp"
 #include "troika/launch.hpp"
 #include "troika/pinned_buffer.hpp"
+#include "troika/texture.hpp"
 
 namespace troika {
 
@@ -70,6 +71,8 @@ class TROIKA_API Queue {
   void copy(const Buffer& source, const Buffer& target, const Region& region) const;
   /// Copies all of `source` to the start of `target`.
   void copy(const Buffer& source, const Buffer& target) const;
+  /// Fills a texture with its size_bytes() of dense texels. To fill it from any Array, see troika::copy.
+  void copy(const Buffer& source, const Texture& target, std::size_t source_offset = 0) const;
 
   /// Sets every byte. To set elements, see troika::fill.
   void fill(const Buffer& target, std::uint8_t value) const;

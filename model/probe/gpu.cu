@@ -23,9 +23,14 @@ struct ConstantTable {
 __constant__ ConstantTable constant_table;
 
 #define READ_CONSTANT(at) constant_table.words[at]
-PROBE_KERNEL(probe_constant) { PROBE_READS(READ_CONSTANT, probe_side) }
+PROBE_KERNEL(probe_constant){PROBE_READS(READ_CONSTANT, probe_side)}
 
-#define READ_TEXTURE(at) sum_of(tex1Dfetch<uint4>(in, at))
+__device__ inline uint4 bits_of(float4 texel) {
+  return {__float_as_uint(texel.x), __float_as_uint(texel.y), __float_as_uint(texel.z),
+          __float_as_uint(texel.w)};
+}
+
+#define READ_TEXTURE(at) sum_of(bits_of(tex1D<float4>(in, (float)(at))))
 extern "C" __global__ void probe_texture(ProbeJob job, cudaTextureObject_t in, uint32_t* __restrict__ out) {
   PROBE_READS(READ_TEXTURE, probe_side)
 }

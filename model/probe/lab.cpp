@@ -11,7 +11,6 @@
 #include "embedded/probe/gpu.cl.hpp"
 #include "embedded/probe/gpu.cu.hpp"
 #include "kernels/common/programs.hpp"
-#include "model/probe/texture.hpp"
 
 namespace troika::probing {
 namespace {
@@ -42,7 +41,7 @@ Kernel Lab::kernel(const std::string& name) const {
   const kernels::Define f64{"HAS_F64", info().has_f64 ? 1 : 0};
   if (is_gpu()) {
     return kernels::opencl_kernel(device(), embedded::probe_gpu_cl, name,
-                                  {f64, {"HAS_IMAGES", has_images(device()) ? 1 : 0}});
+                                  {f64, {"HAS_IMAGES", info().has_textures ? 1 : 0}});
   }
   const auto width = static_cast<std::int64_t>(lanes(Type::f32));
   return kernels::opencl_kernel(device(), embedded::probe_cpu_cl, name,

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "model/probe/groups.hpp"
-#include "model/probe/texture.hpp"
 
 namespace troika::probing {
 namespace {
@@ -16,7 +15,21 @@ struct Reads {
   std::size_t gap = probe_side;
   std::size_t count = probe_reads;
   std::size_t width = 1;
+  Word (*word_at)(std::size_t index) = [](std::size_t index) { return PROBE_WORD(index); };
 };
+
+constexpr std::size_t texel_words = 4;
+
+/// The bits of a normal f32, which sampling leaves as they are.
+Word texel_word(std::size_t index) { return PROBE_WORD(index) >> 3 | 1U << 29; }
+
+Texture texture_of_words(const Lab& lab) {
+  std::vector<Word> words(probe_table_words);
+  for (std::size_t i = 0; i < words.size(); ++i) words[i] = texel_word(i);
+  Texture texture{lab.device(), Type::f32, {words.size() / texel_words, texel_words}, {.has_channels = true}};
+  lab.queue().copy(Buffer{lab.device(), words}, texture);
+  return texture;
+}
 
 void measure_reads(const Lab& lab, const std::string& name, const std::string& kernel, const Reads& reads,
                    const Argument& table) {
@@ -34,7 +47,7 @@ void measure_reads(const Lab& lab, const std::string& name, const std::string& k
     const std::size_t first = i % grid.block_threads % probe_side * reads.stride;
     Word sum = 0;
     for (std::size_t k = 0; k < words; ++k)
-      sum += PROBE_WORD((first + k / reads.width * reads.gap) * reads.width + k % reads.width);
+      sum += reads.word_at((first + k / reads.width * reads.gap) * reads.width + k % reads.width);
     lab.require(sums[i] == sum * job.rounds, name);
   }
   lab.record(name, static_cast<double>(grid.threads() * words * sizeof(Word)) / seconds, "B/s");
@@ -69,16 +82,9 @@ void measure_onchip(const Lab& lab) {
   measure_reads(lab, "onchip.shared", "probe_shared", {.gap = 1}, lab.table());
   measure_reads(lab, "onchip.constant.same", "probe_constant", {.stride = 0}, lab.table());
   measure_reads(lab, "onchip.constant.different", "probe_constant", {}, lab.table());
-  const auto measure_texture = [&](const Argument& texture) {
-    measure_reads(lab, "onchip.texture", "probe_texture", {.width = texel_words}, texture);
-  };
-  if (lab.info().backend == Backend::cuda) {
-    measure_texture(*cuda_texture(lab.table()));
-  } else if (has_images(lab.device())) {
-    measure_texture(opencl_image(lab.table()));
-  } else {
-    lab.omit({"onchip.texture"}, "the device has no images");
-  }
+  if (!lab.info().has_textures) return lab.omit({"onchip.texture"}, "the device has no images");
+  measure_reads(lab, "onchip.texture", "probe_texture", {.width = texel_words, .word_at = texel_word},
+                texture_of_words(lab));
 }
 
 void measure_banks(const Lab& lab) {
