@@ -71,7 +71,8 @@ bool has_reproducible_mode(const Case& subject, const Target& target) {
   const Type type = real_type(subject.work.type);
   return (type == Type::f32 || type == Type::f64) && !is_integer(subject.output_type) &&
          size_of(subject.output_type) >= 4 && subject.precision == Precision::full && !subject.sorting &&
-         !subject.drawing && detail::can_reproduce(target.info);
+         !subject.drawing && subject.kernel != "elementwise" && subject.kernel != "take" &&
+         detail::can_reproduce(target.info);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "bench/compare/sampling.hpp"
 #include "bench/empty_source.hpp"
 #include "bench/first_call.hpp"
+#include "bench/phase_correlation.hpp"
 #include "troika/program.hpp"
 
 namespace troika::bench {
@@ -55,6 +56,7 @@ constexpr std::array jobs{
     Job{"graph-100-launches", prepare_graph},
     Job{"allocate-1MiB", prepare_allocation},
     Job{"upload-pageable-256MiB", prepare_troika_upload, upload_bytes},
+    Job{"phase-correlation-1920x1080", prepare_phase_correlation},
 };
 
 void add_job(const Job& job, const Target& target) {

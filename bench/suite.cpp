@@ -82,11 +82,16 @@ std::vector<Entry> standard_suite() {
       {"random/normal-f32-2^28", {"cuda", "opencl-gpu"}},
       {"random/uniform-f32-2^26", {"cpu", "opencl-cpu"}},
 
+      {"elementwise/add-f32-2^28", {"cuda", "opencl-gpu"}},
+      {"elementwise/add-f32-2^26", {"cpu", "opencl-cpu"}},
+      {"histogram/u8-2^28"},
+
       {"runtime/launch", {"cuda", "opencl-gpu"}},
       {"runtime/graph-100-launches", {"cuda"}},
       {"runtime/allocate-1MiB", {"cuda"}},
       {"runtime/upload-pageable-256MiB", {"cuda"}},
       {"runtime/first-matmul-512", {"cuda"}},
+      {"runtime/phase-correlation-1920x1080"},
       {"runtime/plan-fft-1009"},
       {"runtime/plan-fft-4096"},
       {"runtime/plan-fft-44100"},

@@ -55,10 +55,10 @@ CLI::App* add_compare(CLI::App& app, CompareArguments& arguments) {
                             std::vector<std::string>& values, const std::string& help) {
     return command->add_option(name, values, help)->type_name(placeholder)->check(refuse_empty);
   };
-  CLI::Option* kernels =
-      add_list("KERNEL", "NAME", arguments.kernels,
-               "matmul, reduce, fft, convolve, scan, sort or random, by default all; or a case, such as "
-               "reduce/argmax-TYPE-N");
+  CLI::Option* kernels = add_list("KERNEL", "NAME", arguments.kernels,
+                                  "matmul, reduce, fft, convolve, scan, sort or random, by default all of "
+                                  "these; elementwise, histogram or take; or a case, such as "
+                                  "reduce/argmax-TYPE-N");
   CLI::Option* backends =
       add_list("-b,--backend", "SPEC", arguments.backends, "A device to compare; repeat it for more")
           ->allow_extra_args(false);

@@ -14,6 +14,9 @@ endfunction()
 add_example(matmul matmul.cpp)
 add_example(pipeline pipeline.cpp)
 add_example(sort sort.cpp)
+add_example(edges edges.cpp)
+add_example(phase-correlation phase_correlation.cpp)
+add_example(power-iteration power_iteration.cpp)
 add_example(c plain.c)
 
 # The device code stays in files of its own, NAME/STEM.cu and NAME/STEM.cl, and becomes string literals in the
@@ -28,6 +31,7 @@ function(add_example_with_kernel name stem)
 endfunction()
 
 add_example_with_kernel(nbody step)
+add_example_with_kernel(rotate rotate)
 
 if(TARGET troika::compare)
   add_example_with_kernel(compare horner)

@@ -1,10 +1,15 @@
 target_sources(troika PRIVATE common/checks.cpp common/programs.cpp common/staging.cpp)
 
+add_subdirectory(walk)
+
 add_subdirectory(convolve)
 add_subdirectory(copy)
+add_subdirectory(elementwise)
 add_subdirectory(fft)
+add_subdirectory(histogram)
 add_subdirectory(matmul)
 add_subdirectory(random)
 add_subdirectory(reduce)
 add_subdirectory(scan)
 add_subdirectory(sort)
+add_subdirectory(take)

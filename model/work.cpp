@@ -8,6 +8,7 @@
 #include "kernels/fft/factors.hpp"
 #include "kernels/fft/problem.hpp"
 #include "troika/scan.hpp"
+#include "troika/take.hpp"
 
 namespace troika {
 namespace {
@@ -141,6 +142,31 @@ Work random_work(Distribution distribution, Type type, const Shape& shape) {
   const bool is_normal = distribution == Distribution::normal;
   return streaming(is_normal ? "random.normal" : "random", type, (is_normal ? 15 : 5) * drawn, 0,
                    bytes(type, shape), drawn / 16);
+}
+
+Work elementwise_work(ElementwiseOp op, Type type, const Shape& shape) {
+  const bool compares = op >= ElementwiseOp::equal && op <= ElementwiseOp::greater_equal;
+  const bool is_function =
+      (op >= ElementwiseOp::sqrt && op <= ElementwiseOp::hypot) || op == ElementwiseOp::unit_phase;
+  const double input_bytes = op == ElementwiseOp::where ? elements(shape) + 2 * bytes(type, shape)
+                                                        : input_count(op) * bytes(type, shape);
+  const Type result = compares ? Type::u8 : op == ElementwiseOp::abs ? real_type(type) : type;
+  const double flops = (is_function ? 20 : op == ElementwiseOp::fma ? 2 : 1) * (is_complex(type) ? 4 : 1);
+  return streaming(is_function ? "elementwise.function" : "elementwise", widened(type),
+                   flops * elements(shape), input_bytes, bytes(result, shape), elements(shape));
+}
+
+Work histogram_work(Type type, const Shape& shape, Index bins) {
+  return streaming("histogram", widened(type), elements(shape), bytes(type, shape), bytes(Type::i64, {+bins}),
+                   elements(shape));
+}
+
+Work take_work(Type type, const Shape& input, const Shape& indices, std::optional<int> axis) {
+  const Shape output = take_shape(input, indices, axis);
+  Work work = streaming("take", Type::f32, 0, bytes(type, input) + bytes(Type::i64, indices),
+                        bytes(type, output), elements(output));
+  work.bytes = bytes(Type::i64, indices) + 2 * work.output_bytes;
+  return work;
 }
 
 }  // namespace troika

@@ -109,6 +109,13 @@ struct RandomCase {
   std::int64_t count = 1;
 };
 
+struct HistogramCase {
+  Type type = Type::u8;
+  std::int64_t count = 1;
+  std::int64_t bins = 256;
+  bool is_constant = false;  ///< Whether all values are equal, so that every count goes to one bin.
+};
+
 struct Case {
   std::string kernel{};  ///< Such as "matmul".
   std::string name{};    ///< Such as "f32-4096".
@@ -125,6 +132,7 @@ struct Case {
   std::optional<ScanCase> scanning{};
   std::optional<SortCase> sorting{};
   std::optional<RandomCase> drawing{};
+  std::optional<HistogramCase> counting{};
   std::function<Data()> make_data{};
   /// Queues one call through the public API.
   std::function<void(const Queue&, const Operands&)> run{};

@@ -16,6 +16,7 @@ namespace troika::compare {
 /// Such as "1000,2^20" or "64..4096", which doubles, or "64..4096:4".
 [[nodiscard]] std::vector<std::int64_t> parse_size_list(std::string_view list);
 
+/// The kernels of a comparison that names none. The small steps between them run only by name.
 [[nodiscard]] std::vector<std::string_view> kernel_names();
 
 /// What stands for a kernel that is named without a case.
@@ -63,6 +64,17 @@ struct FftCase {
       false;  ///< Of c32 along one axis. The second input is the response, which the batch shares.
 };
 
+/// Out of place. All inputs have one type, which is the output's too unless that is a truth or a magnitude.
+struct ElementwiseCase {
+  /// How the last input lies: as the others, as one row that is broadcast, or as a transposed matrix.
+  enum class Last { dense, row, transposed };
+
+  ElementwiseOp op = ElementwiseOp::add;
+  Type type = Type::f32;
+  Shape shape{};
+  Last last = Last::dense;
+};
+
 // Each of these leaves the two names to parse_case.
 
 [[nodiscard]] Case matmul_case(const MatmulCase& spec);
@@ -74,5 +86,9 @@ struct FftCase {
 [[nodiscard]] Case sort_case(const SortCase& spec);
 /// It has no input.
 [[nodiscard]] Case random_case(const RandomCase& spec);
+[[nodiscard]] Case elementwise_case(const ElementwiseCase& spec);
+[[nodiscard]] Case histogram_case(const HistogramCase& spec);
+/// As many random indices of the first axis as it has. The type is real.
+[[nodiscard]] Case take_case(Type type, const Shape& shape);
 
 }  // namespace troika::compare

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "bench/compare/cases.hpp"
+#include "reference/elementwise.hpp"
 
 namespace troika::compare {
 namespace {
@@ -143,9 +144,10 @@ std::optional<Case> parse_fft(const Words& all_words) {
   return fft_case({type, Shape{lengths}, *batch, is_filter});
 }
 
-/// The shape in TYPE-N[xN]..., if the words start so and the type has 32 or 64 bits.
-std::optional<Shape> parse_array(const Words& words) {
-  if (words.size() < 2 || !is_one_of(words[0], {"u32", "i32", "u64", "i64", "f32", "f64"})) return {};
+/// The shape in TYPE-N[xN]..., if the words start so and the type is one of `types`.
+std::optional<Shape> parse_array(const Words& words,
+                                 const Words& types = {"u32", "i32", "u64", "i64", "f32", "f64"}) {
+  if (words.size() < 2 || !is_one_of(words[0], types)) return {};
   const Sizes sizes = parse_sizes(words[1]);
   if (sizes.empty() || std::ssize(sizes) > max_rank) return {};
   return Shape{sizes};
@@ -182,11 +184,43 @@ std::optional<Case> parse_random(const Words& words) {
   return random_case({distribution, parse_type(words[1]), *count});
 }
 
+std::optional<Case> parse_elementwise(const Words& all_words) {
+  using Last = ElementwiseCase::Last;
+  Words words(all_words.begin() + 1, all_words.end());
+  const Last last = take_flag(words, "row")          ? Last::row
+                    : take_flag(words, "transposed") ? Last::transposed
+                                                     : Last::dense;
+  const std::optional<Shape> shape =
+      parse_array(words, {"u8", "i32", "i64", "f16", "bf16", "f32", "f64", "c32", "c64"});
+  if (!shape || words.size() != 2 || (last == Last::transposed && shape->rank() != 2)) return {};
+  const ElementwiseCase spec{parse_elementwise_op(all_words[0]), parse_type(words[0]), *shape, last};
+  if (spec.op == ElementwiseOp::where || (is_integer(spec.type) && !reference::keeps_integers(spec.op)))
+    return {};
+  if (is_complex(spec.type) && !reference::takes_complex(spec.op)) return {};
+  return elementwise_case(spec);
+}
+
+std::optional<Case> parse_histogram(const Words& all_words) {
+  Words words = all_words;
+  const bool is_constant = take_flag(words, "constant");
+  const std::optional<Shape> shape = parse_array(words, {"u8", "u16", "i32", "f32", "f64"});
+  const std::optional<std::int64_t> bins = words.size() == 3 ? number_after("bins", words[2]) : 256;
+  if (!shape || shape->rank() != 1 || words.size() > 3 || !bins) return {};
+  return histogram_case({parse_type(words[0]), shape->size(), *bins, is_constant});
+}
+
+std::optional<Case> parse_take(const Words& words) {
+  const std::optional<Shape> shape = parse_array(words, {"u8", "i32", "i64", "f16", "f32", "f64"});
+  if (!shape || words.size() != 2) return {};
+  return take_case(parse_type(words[0]), *shape);
+}
+
 struct Family {
   std::string_view kernel;
   std::optional<Case> (*parse)(const Words&);
   std::string_view forms;
   Defaults defaults;
+  bool is_only_by_name = false;
 };
 
 constexpr std::array families{
@@ -221,14 +255,32 @@ constexpr std::array families{
            "uniform-TYPE-N or normal-TYPE-N, with TYPE f32 or f64; or bits-TYPE-N or integers-TYPE-N, with "
            "an integer TYPE",
            {"f32", "uniform-TYPE-2^27", "uniform-TYPE-N", "2^11..2^27:4"}},
+    Family{"elementwise",
+           parse_elementwise,
+           "OP-TYPE-N[xN]...[-row|-transposed], with TYPE u8, i32, i64, f16, bf16, f32, f64, c32 or c64, and "
+           "any OP but where that gives that TYPE or a truth",
+           {"f32", "add-TYPE-2^26", "add-TYPE-N", "2^10..2^26:4"},
+           true},
+    Family{"histogram",
+           parse_histogram,
+           "TYPE-N[-binsCOUNT][-constant], with TYPE u8, u16, i32, f32 or f64",
+           {"u8", "TYPE-2^27", "TYPE-N", "2^11..2^27:4"},
+           true},
+    Family{"take",
+           parse_take,
+           "TYPE-N[xN]..., with TYPE u8, i32, i64, f16, f32 or f64",
+           {"f32", "TYPE-2^20x64", "TYPE-Nx64", "2^4..2^20:4"},
+           true},
 };
 
 const Family& family_of(std::string_view kernel) {
+  Words names;
   for (const Family& family : families) {
     if (family.kernel == kernel) return family;
+    names.push_back(family.kernel);
   }
-  throw Error{ErrorCode::invalid_argument, fmt::format("there is no kernel '{}'; choose from {}", kernel,
-                                                       fmt::join(kernel_names(), ", "))};
+  throw Error{ErrorCode::invalid_argument,
+              fmt::format("there is no kernel '{}'; choose from {}", kernel, fmt::join(names, ", "))};
 }
 
 Case make_case(const Family& family, std::string_view name) {
@@ -274,7 +326,9 @@ std::vector<std::int64_t> parse_size_list(std::string_view list) {
 
 std::vector<std::string_view> kernel_names() {
   Words names;
-  for (const Family& family : families) names.push_back(family.kernel);
+  for (const Family& family : families) {
+    if (!family.is_only_by_name) names.push_back(family.kernel);
+  }
   return names;
 }
 

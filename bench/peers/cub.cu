@@ -1,8 +1,10 @@
+#include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 
 #include "bench/peers/cuda.hpp"
+#include "troika/copy.hpp"
 
 namespace troika::bench {
 namespace {
@@ -57,6 +59,25 @@ Call prepare_sort(const Queue& queue, const Operands& operands) {
       });
 }
 
+/// CUB is faster with counts of 32 bits, so it gets those. Only its first call, which is checked, widens
+/// them.
+Call prepare_histogram(const Queue& queue, const Operands& operands) {
+  const Array narrow{queue.device(), Type::u32, operands.output.shape()};
+  const Call count = with_workspace(
+      queue, [x = device_data<std::uint8_t>(operands.inputs[0]), size = to_int(operands.inputs[0].size()),
+              counts = device_data<std::uint32_t>(narrow), levels = to_int(narrow.size() + 1),
+              stream = cuda_stream(queue)](void* workspace, std::size_t& bytes) {
+        return cub::DeviceHistogram::HistogramEven(workspace, bytes, x, counts, levels, 0, 256, size, stream);
+      });
+  return [&queue, &operands, count, narrow, is_first = std::make_shared<bool>(true)] {
+    count();
+    if (std::exchange(*is_first, false)) copy(queue, narrow, operands.output);
+  };
+}
+
+bool is_of_bytes(const compare::Case& subject) {
+  return subject.counting && subject.counting->type == Type::u8;
+}
 bool is_sum(const compare::Case& subject) { return is_whole_f32(subject, ReduceOp::sum); }
 bool is_argmax(const compare::Case& subject) { return is_whole_f32(subject, ReduceOp::argmax); }
 bool is_u32_sort(const compare::Case& subject) {
@@ -67,6 +88,8 @@ const Registration sum{Peer{"reduce", "cub", Backend::cuda, prepare_sum, nullptr
 const Registration argmax{Peer{"reduce", "cub", Backend::cuda, prepare_argmax, nullptr, is_argmax}};
 const Registration scan{Peer{"scan", "cub", Backend::cuda, prepare_scan, nullptr, is_plain_scan}};
 const Registration sort{Peer{"sort", "cub", Backend::cuda, prepare_sort, nullptr, is_u32_sort}};
+const Registration histogram{
+    Peer{"histogram", "cub", Backend::cuda, prepare_histogram, nullptr, is_of_bytes}};
 
 }  // namespace
 }  // namespace troika::bench

@@ -103,3 +103,11 @@ troika_status troika_array_broadcast(const troika_array* array, int rank, const 
                                      troika_array** view) {
   return create(view, [&] { return get(array, "array").broadcast_to(shape_of(rank, shape)); });
 }
+
+troika_status troika_array_real(const troika_array* array, troika_array** view) {
+  return create(view, [&] { return get(array, "array").real(); });
+}
+
+troika_status troika_array_imag(const troika_array* array, troika_array** view) {
+  return create(view, [&] { return get(array, "array").imag(); });
+}

@@ -41,7 +41,8 @@ void troika::c::describe(const DeviceInfo& device, troika_device_info* info) {
                 .pci_address = device.pci_address.c_str(),
                 .has_fma = device.has_fma,
                 .has_denormals = device.has_denormals,
-                .has_exact_division = device.has_exact_division},
+                .has_exact_division = device.has_exact_division,
+                .has_textures = device.has_textures},
                "info");
 }
 

@@ -38,6 +38,9 @@ struct troika_string_list {
 struct troika_tensor_map {
   troika::TensorMap value;
 };
+struct troika_texture {
+  troika::Texture value;
+};
 // NOLINTEND(readability-identifier-naming)
 
 namespace troika::c {

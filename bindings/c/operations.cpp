@@ -1,7 +1,6 @@
 #include "bindings/c/handles.hpp"
 #include "bindings/c/model.hpp"
 #include "troika/convolve.hpp"
-#include "troika/copy.hpp"
 #include "troika/matmul.hpp"
 #include "troika/reduce.hpp"
 
@@ -40,46 +39,7 @@ Precision precision_of(troika_precision precision, const char* name) {
   return enumerator(precision, Precision::split, name);
 }
 
-template <typename T>
-Scalar load(const void* address) {
-  T value;
-  std::memcpy(&value, address, sizeof value);
-  return value;
-}
-
-Scalar scalar_at(Type type, const void* value) {
-  switch (type) {
-    case Type::u8: return load<std::uint8_t>(value);
-    case Type::i8: return load<std::int8_t>(value);
-    case Type::u16: return load<std::uint16_t>(value);
-    case Type::i16: return load<std::int16_t>(value);
-    case Type::u32: return load<std::uint32_t>(value);
-    case Type::i32: return load<std::int32_t>(value);
-    case Type::u64: return load<std::uint64_t>(value);
-    case Type::i64: return load<std::int64_t>(value);
-    case Type::f32: return load<float>(value);
-    case Type::f64: return load<double>(value);
-    case Type::c32: return load<std::complex<float>>(value);
-    case Type::c64: return load<std::complex<double>>(value);
-    case Type::f16:
-    case Type::bf16: break;
-  }
-  fail(ErrorCode::unsupported, "`value` cannot be {}; pass it as f32, whatever the target's type",
-       name_of(type));
-}
-
 }  // namespace
-
-troika_status troika_copy(const troika_queue* queue, const troika_array* source, const troika_array* target) {
-  return guard([&] { copy(get(queue, "queue"), get(source, "source"), get(target, "target")); });
-}
-
-troika_status troika_fill(const troika_queue* queue, troika_type type, const void* value,
-                          const troika_array* target) {
-  return guard([&] {
-    fill(get(queue, "queue"), scalar_at(element_type(type), need(value, "value")), get(target, "target"));
-  });
-}
 
 troika_status troika_precision_get_name(troika_precision precision, const char** name) {
   return answer(name, [&] { return name_of(precision_of(precision, "precision")).data(); });

@@ -40,6 +40,7 @@ Parameter from_c(const troika_parameter& parameter, std::size_t index) {
     case TROIKA_ARGUMENT_VALUE:
       if (parameter.bytes == 0) refuse("`parameters[{}]` is a value of 0 bytes; give its sizeof", index);
       return {Parameter::Kind::value, parameter.bytes};
+    case TROIKA_ARGUMENT_TEXTURE: return {Parameter::Kind::texture, sizeof(Sampler)};
     case TROIKA_ARGUMENT_TENSOR_MAP:
       refuse("`parameters[{}]` is a tensor map, which no CPU kernel can take", index);
     default: refuse_kind(parameter.kind, "parameters", index);
@@ -53,6 +54,7 @@ Argument from_c(const troika_argument& argument, std::size_t index) {
     case TROIKA_ARGUMENT_PINNED_BUFFER:
       return static_cast<const troika_pinned_buffer*>(argument.pointer)->value;
     case TROIKA_ARGUMENT_TENSOR_MAP: return static_cast<const troika_tensor_map*>(argument.pointer)->value;
+    case TROIKA_ARGUMENT_TEXTURE: return static_cast<const troika_texture*>(argument.pointer)->value;
     case TROIKA_ARGUMENT_VALUE:
       return Argument::from_bytes(bytes_at(argument.pointer, argument.bytes, "pointer"));
     default: refuse_kind(argument.kind, "arguments", index);

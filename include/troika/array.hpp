@@ -51,6 +51,9 @@ class TROIKA_API Array {
   [[nodiscard]] Array reshaped(const Shape& shape) const;
   /// Repeated to fill `shape` by NumPy's rules. Such a view can be read but not written.
   [[nodiscard]] Array broadcast_to(const Shape& shape) const;
+  /// The real or the imaginary parts of a complex array.
+  [[nodiscard]] Array real() const;
+  [[nodiscard]] Array imag() const;
 
  private:
   Buffer buffer_;

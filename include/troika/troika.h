@@ -31,8 +31,10 @@ typedef struct troika_pinned_buffer troika_pinned_buffer;
 typedef struct troika_profile troika_profile;
 typedef struct troika_program troika_program;
 typedef struct troika_queue troika_queue;
+typedef struct troika_sampler troika_sampler;
 typedef struct troika_string_list troika_string_list;
 typedef struct troika_tensor_map troika_tensor_map;
+typedef struct troika_texture troika_texture;
 typedef struct troika_trace_range troika_trace_range;
 typedef struct troika_tuning_list troika_tuning_list;
 
@@ -132,6 +134,7 @@ typedef struct troika_device_info {
   int has_fma;  ///< Reproducible results need these three.
   int has_denormals;
   int has_exact_division;
+  int has_textures;
 } troika_device_info;
 
 typedef struct troika_memory_limits {
@@ -250,6 +253,9 @@ TROIKA_API troika_status troika_array_reshape(const troika_array* array, int ran
                                               troika_array** view);
 TROIKA_API troika_status troika_array_broadcast(const troika_array* array, int rank, const int64_t* shape,
                                                 troika_array** view);
+/// The real or the imaginary parts of a complex array.
+TROIKA_API troika_status troika_array_real(const troika_array* array, troika_array** view);
+TROIKA_API troika_status troika_array_imag(const troika_array* array, troika_array** view);
 
 // ---- Queues: asynchronous and in order. A failure in queued work is returned by the next call that waits.
 
@@ -357,6 +363,47 @@ TROIKA_API troika_status troika_tensor_map_create(const troika_array* array, int
                                                   troika_tensor_map** map);
 TROIKA_API void troika_tensor_map_release(troika_tensor_map* map);
 
+// ---- Textures
+
+typedef int troika_sampling;
+enum { TROIKA_SAMPLING_NEAREST = 0, TROIKA_SAMPLING_LINEAR = 1 };
+
+typedef int troika_addressing;
+enum { TROIKA_ADDRESSING_CLAMP = 0, TROIKA_ADDRESSING_WRAP = 1 };
+
+/// As troika::TextureOptions. Every field is 0 by default.
+typedef struct troika_texture_options {
+  size_t struct_size;
+  troika_sampling sampling;
+  troika_addressing addressing;  ///< TROIKA_ADDRESSING_WRAP needs normalized_coordinates.
+  int normalized_coordinates;
+  int layered;       ///< Whether the first axis counts layers.
+  int has_channels;  ///< Whether the last axis holds each texel's one to four channels.
+} troika_texture_options;
+TROIKA_API troika_status troika_texture_options_init(troika_texture_options* options, size_t struct_size);
+
+typedef struct troika_texture_info {
+  size_t struct_size;
+  troika_type type;
+  int rank;
+  int64_t shape[TROIKA_MAX_RANK];
+  size_t bytes;  ///< Of all texels, which may have room for more channels than they use.
+} troika_texture_info;
+
+/// An uninitialised texture of U8, U16, F16 or F32. Null options mean the defaults.
+TROIKA_API troika_status troika_texture_create(const troika_device* device, troika_type type, int rank,
+                                               const int64_t* shape, const troika_texture_options* options,
+                                               troika_texture** texture);
+TROIKA_API troika_status troika_texture_get_info(const troika_texture* texture, troika_texture_info* info);
+/// Releasing the last handle waits for the work that uses the texture.
+TROIKA_API void troika_texture_release(troika_texture* texture);
+/// As troika_copy, into a texture.
+TROIKA_API troika_status troika_copy_to_texture(const troika_queue* queue, const troika_array* source,
+                                                const troika_texture* target);
+/// In a CPU kernel: writes the four channels at a point. `sampler` is the kernel's argument for a texture.
+TROIKA_API troika_status troika_sample(const troika_sampler* sampler, float x, float y, float z,
+                                       float* channels);
+
 // ---- Programs and kernels
 
 typedef int troika_argument_kind;
@@ -364,7 +411,8 @@ enum {
   TROIKA_ARGUMENT_VALUE = 1,
   TROIKA_ARGUMENT_BUFFER = 2,
   TROIKA_ARGUMENT_PINNED_BUFFER = 3,
-  TROIKA_ARGUMENT_TENSOR_MAP = 4
+  TROIKA_ARGUMENT_TENSOR_MAP = 4,
+  TROIKA_ARGUMENT_TEXTURE = 5
 };
 
 /// One argument of a launch, which copies it.
@@ -377,7 +425,7 @@ typedef struct troika_argument {
 /// What a CPU kernel declares for one argument. Either kind of buffer takes both.
 typedef struct troika_parameter {
   troika_argument_kind kind;
-  size_t bytes;  ///< The value's size; unused for a buffer.
+  size_t bytes;  ///< The value's size; unused for a buffer or a texture.
 } troika_parameter;
 
 /// Where one call of a CPU kernel stands in its launch.
@@ -390,8 +438,9 @@ typedef struct troika_block {
   size_t shared_bytes;
 } troika_block;
 
-/// Called once a block, from many threads at once. arguments[i] is the address of a buffer's memory, or of a
-/// value, which is read-only. Any result but 0 gives TROIKA_ERROR_KERNEL_FAILED at the queue's next wait.
+/// Called once a block, from many threads at once. arguments[i] is the address of a buffer's memory, of a
+/// texture's troika_sampler, or of a value, which is read-only. Any result but 0 gives
+/// TROIKA_ERROR_KERNEL_FAILED at the queue's next wait.
 typedef int (*troika_cpu_function)(const troika_block* block, void* const* arguments, void* user_data);
 
 typedef struct troika_cpu_kernel {
@@ -593,6 +642,95 @@ TROIKA_API troika_status troika_copy(const troika_queue* queue, const troika_arr
 TROIKA_API troika_status troika_fill(const troika_queue* queue, troika_type type, const void* value,
                                      const troika_array* target);
 
+/// As troika::ElementwiseOp.
+typedef int troika_elementwise_op;
+enum {
+  TROIKA_ELEMENTWISE_ADD = 0,
+  TROIKA_ELEMENTWISE_SUBTRACT = 1,
+  TROIKA_ELEMENTWISE_MULTIPLY = 2,
+  TROIKA_ELEMENTWISE_DIVIDE = 3,
+  TROIKA_ELEMENTWISE_FMA = 4,
+  TROIKA_ELEMENTWISE_MINIMUM = 5,
+  TROIKA_ELEMENTWISE_MAXIMUM = 6,
+  TROIKA_ELEMENTWISE_ABS = 7,
+  TROIKA_ELEMENTWISE_SQRT = 8,
+  TROIKA_ELEMENTWISE_EXP = 9,
+  TROIKA_ELEMENTWISE_LOG = 10,
+  TROIKA_ELEMENTWISE_TANH = 11,
+  TROIKA_ELEMENTWISE_HYPOT = 12,
+  TROIKA_ELEMENTWISE_EQUAL = 13,
+  TROIKA_ELEMENTWISE_NOT_EQUAL = 14,
+  TROIKA_ELEMENTWISE_LESS = 15,
+  TROIKA_ELEMENTWISE_LESS_EQUAL = 16,
+  TROIKA_ELEMENTWISE_GREATER = 17,
+  TROIKA_ELEMENTWISE_GREATER_EQUAL = 18,
+  TROIKA_ELEMENTWISE_WHERE = 19,
+  TROIKA_ELEMENTWISE_CONJUGATE = 20,
+  TROIKA_ELEMENTWISE_UNIT_PHASE = 21
+};
+
+/// A constant string such as "less_equal".
+TROIKA_API troika_status troika_elementwise_op_get_name(troika_elementwise_op op, const char** name);
+TROIKA_API troika_status troika_elementwise_op_parse(const char* name, troika_elementwise_op* op);
+TROIKA_API troika_status troika_elementwise_op_get_input_count(troika_elementwise_op op, size_t* count);
+
+/// An array or, if that is null, the number at `value`, as troika_fill takes one.
+typedef struct troika_operand {
+  const troika_array* array;
+  troika_type type;
+  const void* value;
+} troika_operand;
+
+/// Applies `op` to the inputs, which are broadcast to the output's shape. `output` may be or overlap one.
+TROIKA_API troika_status troika_elementwise(const troika_queue* queue, troika_elementwise_op op,
+                                            size_t input_count, const troika_operand* inputs,
+                                            const troika_array* output);
+/// The shape that two others broadcast to. `result` needs room for the greater rank.
+TROIKA_API troika_status troika_broadcast_shape(int first_rank, const int64_t* first, int second_rank,
+                                                const int64_t* second, int* result_rank, int64_t* result);
+
+typedef struct troika_histogram_options {
+  size_t struct_size;
+  int has_range;  ///< 0 by default, which takes the least and the greatest value for `low` and `high`.
+  double low;
+  double high;
+} troika_histogram_options;
+TROIKA_API troika_status troika_histogram_options_init(troika_histogram_options* options, size_t struct_size);
+
+/// numpy.histogram of a real array, with an equal bin for each element of the I64 or U64 vector `counts`.
+TROIKA_API troika_status troika_histogram(const troika_queue* queue, const troika_array* input,
+                                          const troika_array* counts,
+                                          const troika_histogram_options* options);
+/// The same for bins between `edges`, a real vector that never falls and is one longer than `counts`.
+TROIKA_API troika_status troika_histogram_with_edges(const troika_queue* queue, const troika_array* input,
+                                                     const troika_array* edges, const troika_array* counts);
+/// Fills the F32 or F64 vector `edges` with those of the equal bins.
+TROIKA_API troika_status troika_histogram_edges(const troika_queue* queue, const troika_array* input,
+                                                const troika_array* edges,
+                                                const troika_histogram_options* options);
+
+/// As troika::TakeMode.
+typedef int troika_take_mode;
+enum { TROIKA_TAKE_FILL = 0, TROIKA_TAKE_WRAP = 1, TROIKA_TAKE_CLIP = 2, TROIKA_TAKE_RAISE = 3 };
+
+typedef struct troika_take_options {
+  size_t struct_size;
+  int axis;                ///< TROIKA_ALL_AXES by default, which counts in row-major order.
+  troika_take_mode mode;   ///< TROIKA_TAKE_FILL by default.
+  troika_type fill_type;   ///< That of the number at `fill_value`, as in troika_fill.
+  const void* fill_value;  ///< Null by default, which means NaN, or 0 for integers.
+} troika_take_options;
+TROIKA_API troika_status troika_take_options_init(troika_take_options* options, size_t struct_size);
+
+/// numpy.take. `output` has the input's type and troika_take_shape.
+TROIKA_API troika_status troika_take(const troika_queue* queue, const troika_array* input,
+                                     const troika_array* indices, const troika_array* output,
+                                     const troika_take_options* options);
+/// `result` needs room for TROIKA_MAX_RANK extents.
+TROIKA_API troika_status troika_take_shape(int input_rank, const int64_t* input, int indices_rank,
+                                           const int64_t* indices, int axis, int* result_rank,
+                                           int64_t* result);
+
 /// How F32 and C32 inputs may be multiplied, as troika::Precision.
 typedef int troika_precision;
 enum { TROIKA_PRECISION_FULL = 0, TROIKA_PRECISION_TF32 = 1, TROIKA_PRECISION_SPLIT = 2 };
@@ -636,8 +774,8 @@ enum {
   TROIKA_REDUCE_NORM = 7
 };
 
-/// In place of an axis, for a reduction or a scan of the whole array. Other negative axes count from the
-/// last.
+/// In place of an axis, for a reduction, a scan or a take over the whole array. Other negative axes count
+/// from the last.
 enum { TROIKA_ALL_AXES = -32767 };
 
 /// A constant string such as "argmax".
@@ -981,6 +1119,13 @@ TROIKA_API troika_status troika_sort_pairs_work(troika_type type, int rank, cons
                                                 troika_type values, troika_work* work);
 TROIKA_API troika_status troika_argsort_work(troika_type type, int rank, const int64_t* shape, int axis,
                                              troika_work* work);
+TROIKA_API troika_status troika_elementwise_work(troika_elementwise_op op, troika_type type, int rank,
+                                                 const int64_t* shape, troika_work* work);
+TROIKA_API troika_status troika_histogram_work(troika_type type, int rank, const int64_t* shape, int64_t bins,
+                                               troika_work* work);
+TROIKA_API troika_status troika_take_work(troika_type type, int input_rank, const int64_t* input,
+                                          int indices_rank, const int64_t* indices, int axis,
+                                          troika_work* work);
 
 /// Names one of the troika_random functions.
 typedef int troika_distribution;

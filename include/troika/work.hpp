@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "troika/elementwise.hpp"
 #include "troika/export.hpp"
 #include "troika/fft.hpp"
 #include "troika/filter.hpp"
@@ -54,5 +55,11 @@ struct Work {
                                         std::optional<Type> values = {});
 [[nodiscard]] TROIKA_API Work argsort_work(Type type, const Shape& shape, int axis = -1);
 [[nodiscard]] TROIKA_API Work random_work(Distribution distribution, Type type, const Shape& shape);
+/// For inputs and an output that all have this type and shape. A comparison's output and a condition are u8.
+[[nodiscard]] TROIKA_API Work elementwise_work(ElementwiseOp op, Type type, const Shape& shape);
+[[nodiscard]] TROIKA_API Work histogram_work(Type type, const Shape& shape, Index bins);
+/// For i64 indices.
+[[nodiscard]] TROIKA_API Work take_work(Type type, const Shape& input, const Shape& indices,
+                                        std::optional<int> axis = {});
 
 }  // namespace troika

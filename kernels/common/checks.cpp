@@ -44,6 +44,16 @@ void Checks::has_shape(std::string_view name, const Array& array, const Shape& s
   }
 }
 
+void Checks::broadcasts(std::string_view name, const Array& array, std::string_view target,
+                        const Shape& shape) const {
+  const Shape& from = array.shape();
+  bool fits = from.rank() <= shape.rank();
+  for (int axis = -from.rank(); fits && axis < 0; ++axis) fits = from[axis] == 1 || from[axis] == shape[axis];
+  if (fits) return;
+  refuse(fmt::format("{} has shape {}, which does not broadcast to the {}'s shape {}", name, to_string(from),
+                     target, to_string(shape)));
+}
+
 void Checks::on_device(std::string_view name, const Array& array) const {
   if (array.device() != *device_) {
     refuse(fmt::format("{} is on another device ({}) than the queue ({}); move it with troika::copy", name,

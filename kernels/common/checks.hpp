@@ -20,6 +20,8 @@ class Checks {
   /// The same, and it has this shape and can be written.
   void output(std::string_view name, const Array& array, Type type, const Shape& shape) const;
   void has_shape(std::string_view name, const Array& array, const Shape& shape) const;
+  void broadcasts(std::string_view name, const Array& array, std::string_view target,
+                  const Shape& shape) const;
   void on_device(std::string_view name, const Array& array) const;
   void writable(std::string_view name, const Array& array) const;
   /// The device, if there is one, can compute in this type.

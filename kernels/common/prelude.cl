@@ -4,6 +4,8 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 // For the parameter structs that the host, CUDA and OpenCL share.
+#define int8_t char
+#define int16_t short
 #define int32_t int
 #define int64_t long
 #define uint8_t uchar

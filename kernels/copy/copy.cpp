@@ -3,20 +3,13 @@
 #include <fmt/format.h>
 
 #include "kernels/common/checks.hpp"
+#include "kernels/common/staging.hpp"
 #include "kernels/copy/launch.hpp"
 #include "troika/trace.hpp"
 
 namespace troika {
 namespace kernels {
 namespace {
-
-bool broadcasts(const Shape& from, const Shape& to) {
-  if (from.rank() > to.rank()) return false;
-  for (int axis = -from.rank(); axis < 0; ++axis) {
-    if (from[axis] != 1 && from[axis] != to[axis]) return false;
-  }
-  return true;
-}
 
 void copy_within(const Queue& queue, const Array& source, const Array& target) {
   if (!may_overlap(source, target)) return launch_copy(queue, source.broadcast_to(target.shape()), target);
@@ -84,10 +77,7 @@ void copy(const Queue& queue, const Array& source, const Array& target) {
     check.refuse(fmt::format("neither source ({}) nor target ({}) is on the queue's device ({})",
                              source.device().info().id, target.device().info().id, queue.device().info().id));
   }
-  if (!kernels::broadcasts(source.shape(), target.shape())) {
-    check.refuse(fmt::format("source has shape {}, which does not broadcast to the target's shape {}",
-                             to_string(source.shape()), to_string(target.shape())));
-  }
+  check.broadcasts("source", source, "target", target.shape());
   if (is_complex(source.type()) && !is_complex(target.type())) {
     check.refuse(fmt::format("source is {}, and a target of {} would lose its imaginary parts",
                              name_of(source.type()), name_of(target.type())));
@@ -98,6 +88,24 @@ void copy(const Queue& queue, const Array& source, const Array& target) {
   if (!source_here) return kernels::copy_from_other_device(queue, source, target);
   if (!target_here) return kernels::copy_to_other_device(queue, source, target);
   kernels::copy_within(queue, source, target);
+}
+
+void copy(const Queue& queue, const Array& source, const Texture& target) {
+  const Shape& shape = target.shape();
+  const bool is_padded = target.size_bytes() != shape.size() * size_of(target.type());
+  // Drivers take only whole texels.
+  const auto texel_bytes = static_cast<std::int64_t>(target.stored_channels() * size_of(target.type()));
+  if (!is_padded && source.type() == target.type() && source.shape() == shape && source.is_contiguous() &&
+      source.device() == queue.device() && kernels::starts_aligned(source, texel_bytes)) {
+    return queue.copy(source.buffer(), target, source.offset() * size_of(source.type()));
+  }
+  std::vector<std::int64_t> stored{shape.begin(), shape.end() - (target.options().has_channels ? 1 : 0)};
+  stored.push_back(target.stored_channels());
+  const Array texels = queue.scratch(target.type(), Shape{stored});
+  if (is_padded) queue.fill(texels.buffer(), 0);
+  copy(queue, source,
+       target.options().has_channels ? texels.sliced(-1, 0, shape[-1]) : texels.selected(-1, 0));
+  queue.copy(texels.buffer(), target);
 }
 
 void fill(const Queue& queue, Scalar value, const Array& target) {

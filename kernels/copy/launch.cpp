@@ -155,11 +155,16 @@ void launch_copy(const Queue& queue, const Array& source, const Array& target) {
   launch_tiles(queue, job, source.buffer(), target.buffer());
 }
 
+std::array<std::uint64_t, 2> bits_of_parts(Scalar value, Type type) {
+  return {encode(number_of(value.real()), format_of(type)), encode(number_of(value.imag()), format_of(type))};
+}
+
 void launch_fill(const Queue& queue, Scalar value, const Array& target) {
   const MergedAxes merged = merge_axes(target, target);
   CopyTiles job = tiles_of(merged, std::nullopt, target.type(), queue.device().info().kind);
-  job.real_constant = encode(number_of(value.real()), job.target_format);
-  job.imaginary_constant = encode(number_of(value.imag()), job.target_format);
+  const auto [real, imaginary] = bits_of_parts(value, target.type());
+  job.real_constant = real;
+  job.imaginary_constant = imaginary;
 
   const std::optional<Region> region = region_of(merged, size_of(target.type()));
   if (region && region->rows == 1 && job.real_constant == 0 && job.imaginary_constant == 0) {

@@ -199,7 +199,7 @@ void shape_tiles(FoldJob& job) {
   job.lane = job.layout.along.step;
   if (job.layout.along.extent < long_line && job.layout.lines > 1) return shape_lines(job);
   const bool widens = job.layout.along.extent >= uncached_line && job.planes <= 2 && job.input_bytes >= 4;
-  job.abreast = widens ? wide_strip : narrow_strip;
+  job.abreast = static_cast<std::int32_t>(widens ? wide_strip : narrow_strip);
   shape_streams(job);
 }
 

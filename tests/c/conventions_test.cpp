@@ -7,6 +7,7 @@
 #include "troika/matmul.hpp"
 #include "troika/random.hpp"
 #include "troika/reduce.hpp"
+#include "troika/take.hpp"
 #include "troika/version.hpp"
 
 namespace troika::test {
@@ -50,6 +51,8 @@ static_assert(match({TROIKA_DISTRIBUTION_BITS, TROIKA_DISTRIBUTION_INTEGERS, TRO
                      TROIKA_DISTRIBUTION_NORMAL},
                     {Distribution::bits, Distribution::integers, Distribution::uniform,
                      Distribution::normal}));
+static_assert(match({TROIKA_TAKE_FILL, TROIKA_TAKE_WRAP, TROIKA_TAKE_CLIP, TROIKA_TAKE_RAISE},
+                    {TakeMode::fill, TakeMode::wrap, TakeMode::clip, TakeMode::raise}));
 
 TEST(CApi, NamesItsVersionAndTypes) {
   EXPECT_EQ(troika_version(), version());
@@ -143,6 +146,9 @@ TEST(CApi, RefusesNullArguments) {
        troika_filter_laplacian);
   each(troika_scan, troika_scan_type, troika_sort, troika_sort_pairs, troika_argsort, troika_random_bits,
        troika_random_integers, troika_random_uniform, troika_random_normal);
+  each(troika_array_real, troika_array_imag, troika_elementwise_op_parse, troika_broadcast_shape,
+       troika_histogram, troika_histogram_with_edges, troika_histogram_edges, troika_take,
+       troika_texture_create, troika_texture_get_info, troika_copy_to_texture, troika_sample);
   each(troika_fft_plan_create, troika_fft_plan_get_info, troika_fft_plan_get_device, troika_fft_with_plan,
        troika_spectral_filter);
   each(troika_string_list_get_count, troika_string_list_get_item, troika_tensor_map_create,

@@ -41,6 +41,7 @@ TEST_P(CRuntime, DescribesItsDevice) {
   EXPECT_EQ(info.has_fma, expected.has_fma);
   EXPECT_EQ(info.has_denormals, expected.has_denormals);
   EXPECT_EQ(info.has_exact_division, expected.has_exact_division);
+  EXPECT_EQ(info.has_textures, expected.has_textures);
 }
 
 TEST(CApi, ListsDevicesAndWhyABackendHasNone) {

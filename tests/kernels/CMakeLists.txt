@@ -1,4 +1,5 @@
 add_subdirectory(convolve)
+add_subdirectory(elementwise)
 add_subdirectory(fft)
 add_subdirectory(matmul)
 add_subdirectory(random)
@@ -6,6 +7,4 @@ add_subdirectory(reduce)
 add_subdirectory(scan)
 add_subdirectory(sort)
 
-target_sources(troika-tests PRIVATE copy_test.cpp)
-
-target_sources(troika-tests PRIVATE without_f64_test.cpp)
+target_sources(troika-tests PRIVATE copy_test.cpp histogram_test.cpp take_test.cpp texture_test.cpp without_f64_test.cpp)

@@ -2,7 +2,9 @@
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
 #include "troika/convolve.hpp"
+#include "troika/elementwise.hpp"
 #include "troika/fft.hpp"
+#include "troika/histogram.hpp"
 #include "troika/matmul.hpp"
 #include "troika/profile.hpp"
 #include "troika/random.hpp"
@@ -33,6 +35,8 @@ TEST_P(WithoutF64, RefusesWhatNeedsIt) {
     EXPECT_TRUE(says_so([&] { return FftPlan{device(), type, {2, 2}}; }));
     EXPECT_TRUE(says_so([&] { spectral_filter(queue(), square(type), square(type), square(type)); }));
   }
+  EXPECT_TRUE(says_so([&] { add(queue(), square(Type::i32), 0.5, square(Type::f32)); }));
+  EXPECT_TRUE(says_so([&] { histogram(queue(), square(Type::u8), Array{device(), Type::i64, {2}}); }));
   EXPECT_TRUE(says_so([&] { random_normal(queue(), square(Type::f64)); }));
   EXPECT_TRUE(says_so([&] { convolve(queue(), square(Type::f64), Filter::box(3), square(Type::f64)); }));
   EXPECT_TRUE(says_so(
@@ -53,6 +57,11 @@ TEST_P(WithoutF64, ComputesInF32) {
   fft(queue(), values, spectrum, {.axes = {0, 1}});
   EXPECT_EQ(queue().download<std::complex<float>>(spectrum),
             (std::vector<std::complex<float>>{10, -2, -4, 0}));
+
+  const Array counts{device(), Type::i64, {2}};
+  hypot(queue(), values, 4, product);
+  histogram(queue(), product, counts, {.range = {{4, 6}}});
+  EXPECT_EQ(queue().download<std::int64_t>(counts), (std::vector<std::int64_t>{2, 2}));
 
   random_normal(queue(), result);
   EXPECT_EQ(queue().download<float>(result)[0], 0.9911377F);

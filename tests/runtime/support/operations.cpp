@@ -2,7 +2,9 @@
 
 #include "troika/convolve.hpp"
 #include "troika/copy.hpp"
+#include "troika/elementwise.hpp"
 #include "troika/fft.hpp"
+#include "troika/histogram.hpp"
 #include "troika/matmul.hpp"
 #include "troika/random.hpp"
 #include "troika/reduce.hpp"
@@ -41,6 +43,11 @@ std::vector<Operation> built_in_operations(const Queue& queue) {
       [](const Queue& on, const Array& in, const Array& out) { sort(on, in, out); });
   add("random", Type::f32, {1}, {100},
       [](const Queue& on, const Array&, const Array& out) { random_uniform(on, out); });
+  add("multiply", Type::f32, {100}, {3, 100},
+      [](const Queue& on, const Array& in, const Array& out) { multiply(on, in, 2, out); });
+  add("histogram", Type::i64, {1000}, {10}, [](const Queue& on, const Array& in, const Array& out) {
+    histogram(on, Array{in.buffer(), Type::f32, {2000}}, out, {.range = {{0, 10}}});
+  });
   return operations;
 }
 

@@ -1,0 +1,1 @@
+target_sources(troika-tests PRIVATE values_test.cpp views_test.cpp)
