@@ -32,10 +32,11 @@ INLINE void multiply_wide(Word a, uint32_t b, Word* high, Word* low) {
   *high = word_of(static_cast<uint32_t>(product >> 32));
   *low = word_of(static_cast<uint32_t>(product));
 #else
-  const Word even = hn::BitCast(tag, hn::MulEven(a, word_of(b)));
-  const Word odd = hn::BitCast(tag, hn::MulEven(hn::DupOdd(a), word_of(b)));
-  *high = hn::OddEven(odd, hn::DupOdd(even));
-  *low = hn::OddEven(hn::DupEven(odd), even);
+  constexpr hn::Repartition<uint64_t, decltype(tag)> pairs;
+  const auto even = hn::MulEven(a, word_of(b));
+  const auto odd = hn::MulEven(hn::BitCast(tag, hn::ShiftRight<32>(hn::BitCast(pairs, a))), word_of(b));
+  *high = hn::OddEven(hn::BitCast(tag, odd), hn::BitCast(tag, hn::ShiftRight<32>(even)));
+  *low = hn::OddEven(hn::BitCast(tag, hn::ShiftLeft<32>(odd)), hn::BitCast(tag, even));
 #endif
 }
 

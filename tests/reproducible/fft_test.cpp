@@ -70,7 +70,7 @@ struct Statement {
 
 /// Calls `body` with the case's Statement, in the type's precision.
 void with_statement(Type type, Job job, const Case& test, const auto& body) {
-  const auto call = [&](auto statement) {
+  const auto call = [&](const auto& statement) {
     SCOPED_TRACE(statement.name());
     body(statement);
   };

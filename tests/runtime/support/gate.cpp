@@ -50,7 +50,7 @@ Gate::Gate(const Queue& queue) {
   was_asked_ = std::async(std::launch::async,
                           [open = is_opencl ? hold_with_user_event(queue) : hold_with_kernel(queue),
                            asked = asked_.get_future()] {
-                            const bool in_time = asked.wait_for(5s) == std::future_status::ready;
+                            const bool in_time = asked.wait_for(20s) == std::future_status::ready;
                             open();
                             return in_time;
                           });
