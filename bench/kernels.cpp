@@ -71,7 +71,7 @@ bool has_reproducible_mode(const Case& subject, const Target& target) {
   const Type type = real_type(subject.work.type);
   return (type == Type::f32 || type == Type::f64) && !is_integer(subject.output_type) &&
          size_of(subject.output_type) >= 4 && subject.precision == Precision::full && !subject.sorting &&
-         !subject.drawing && subject.kernel != "elementwise" && subject.kernel != "take" &&
+         !subject.drawing && subject.kernel != "elementwise" && subject.kernel != "take" && !subject.sparse &&
          detail::can_reproduce(target.info);
 }
 
@@ -116,7 +116,8 @@ void add_kernel_benchmarks(const std::string& case_name, const std::vector<Targe
       add_checked(way.first, [=] { return prepare_call("troika", way.second, *target.queue, *operands); });
     }
     // An OpenCL CPU driver copies on one thread; the CPU's own copy is the ceiling there.
-    if (subject.rate == compare::Rate::bytes && target.name != "opencl-cpu") {
+    if (subject.rate == compare::Rate::bytes && target.name != "opencl-cpu" &&
+        !(subject.sparse && subject.sparse->solver)) {
       add_benchmark(prefix + "copy", target, {.bytes = subject.work.bytes}, [=] {
         // In whole vectors, since a copy of a ragged size may take a slower path.
         const auto bytes = std::max<std::size_t>(static_cast<std::size_t>(subject.work.bytes / 32), 1) * 16;

@@ -66,6 +66,16 @@ bool is_plain_sort(const compare::Case& subject) {
   return spec && spec->shape.rank() == 1 && !spec->descending && !spec->gives_indices;
 }
 
+bool is_sparse_f64(const compare::Case& subject, compare::SparseCase::Job job) {
+  return subject.sparse && subject.sparse->job == job && subject.sparse->type == Type::f64;
+}
+
+bool is_plain_cg(const compare::Case& subject) {
+  if (!is_sparse_f64(subject, compare::SparseCase::Job::solve) || !subject.sparse->solver) return false;
+  return subject.sparse->solver->method == SolveMethod::cg &&
+         subject.sparse->solver->preconditioning == Preconditioning::none;
+}
+
 ImageLayout::ImageLayout(const Array& image)
     : width{to_int(image.shape()[1])},
       height{to_int(image.shape()[0])},

@@ -77,6 +77,11 @@ void require_success(int status, std::string_view function);
 /// Whether a sort is of one vector's keys alone, and ascending.
 [[nodiscard]] bool is_plain_sort(const compare::Case& subject);
 
+[[nodiscard]] bool is_sparse_f64(const compare::Case& subject, compare::SparseCase::Job job);
+
+/// Whether a solve is CG in f64 with no preconditioner.
+[[nodiscard]] bool is_plain_cg(const compare::Case& subject);
+
 /// An image or a region of one, in the terms of the imaging libraries.
 struct ImageLayout {
   explicit ImageLayout(const Array& image);

@@ -82,6 +82,15 @@ std::vector<Entry> standard_suite() {
       {"random/normal-f32-2^28", {"cuda", "opencl-gpu"}},
       {"random/uniform-f32-2^26", {"cpu", "opencl-cpu"}},
 
+      {"sparse/spmv-f64-laplace2d-4096", {"cuda", "opencl-gpu"}},
+      {"sparse/spmv-f64-powerlaw-2^22", {"cuda"}},
+      {"sparse/spmm16-f64-laplace2d-2048", {"cuda"}},
+      {"sparse/trsv-f64-laplace3d-128", {"cuda", "opencl-gpu"}},
+      {"sparse/cg-f64-laplace3d-128", {"cuda", "opencl-gpu"}},
+      {"sparse/spmv-f64-laplace2d-2048", {"cpu", "opencl-cpu"}},
+      {"sparse/cg-f64-laplace3d-64", {"cpu", "opencl-cpu"}},
+      {"sparse/bicgstab-ilu0-f64-convection3d-128", {"cuda", "cpu"}},
+
       {"elementwise/add-f32-2^28", {"cuda", "opencl-gpu"}},
       {"elementwise/add-f32-2^26", {"cpu", "opencl-cpu"}},
       {"histogram/u8-2^28"},

@@ -7,6 +7,7 @@ add_executable(troika-cli
   fft.cpp peak_report.cpp peaks.cpp spectrum_picture.cpp
   probe.cpp probe_text.cpp
   random.cpp scan.cpp sort.cpp
+  solve.cpp sparse_input.cpp spmv.cpp
   devices.cpp matmul.cpp occupancy.cpp predict.cpp reduce.cpp tune.cpp)
 troika_target_options(troika-cli)
 set_target_properties(troika-cli PROPERTIES OUTPUT_NAME troika)

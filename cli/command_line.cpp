@@ -55,10 +55,11 @@ CLI::App* add_compare(CLI::App& app, CompareArguments& arguments) {
                             std::vector<std::string>& values, const std::string& help) {
     return command->add_option(name, values, help)->type_name(placeholder)->check(refuse_empty);
   };
-  CLI::Option* kernels = add_list("KERNEL", "NAME", arguments.kernels,
-                                  "matmul, reduce, fft, convolve, scan, sort or random, by default all of "
-                                  "these; elementwise, histogram or take; or a case, such as "
-                                  "reduce/argmax-TYPE-N");
+  CLI::Option* kernels =
+      add_list("KERNEL", "NAME", arguments.kernels,
+               "matmul, reduce, fft, convolve, scan, sort, random, spmv or solve, by default all of "
+               "these; elementwise, histogram or take; or a case, such as "
+               "reduce/argmax-TYPE-N");
   CLI::Option* backends =
       add_list("-b,--backend", "SPEC", arguments.backends, "A device to compare; repeat it for more")
           ->allow_extra_args(false);
@@ -173,6 +174,30 @@ CLI::App* add_scan(CLI::App& app, ScanArguments& arguments) {
             "The axis to add along, which may be negative; by default all, into a vector");
   add_compute_options(*command, arguments,
                       "An integer type, f32 or f64, to add in; by default integers are added in 64 bits");
+  return command;
+}
+
+CLI::App* add_spmv(CLI::App& app, SpmvArguments& arguments) {
+  CLI::App* command = app.add_subcommand("spmv", "Multiply a sparse matrix by vectors");
+  add_input(*command, "A", arguments.matrix, "A real matrix, in Matrix Market or any dense format");
+  add_input(*command, "X", arguments.vectors, "A vector, or several as columns");
+  add_compute_options(*command, arguments, f32_or_f64);
+  return command;
+}
+
+CLI::App* add_solve(CLI::App& app, SolveArguments& arguments) {
+  CLI::App* command = app.add_subcommand("solve", "Solve a sparse linear system by iteration");
+  add_input(*command, "A", arguments.matrix, "A real square matrix, in Matrix Market or any dense format");
+  add_input(*command, "B", arguments.vectors, "The right-hand side, or several as columns");
+  add_value(*command, "--method", "METHOD", arguments.method,
+            "cg or bicgstab; by default cg for a symmetric matrix with a positive diagonal");
+  add_value(*command, "--preconditioner", "NAME", arguments.preconditioner,
+            "none, jacobi, ic0 or ilu0; by default jacobi unless the diagonal has a zero");
+  add_value(*command, "--tolerance", "NUMBER", arguments.tolerance,
+            "Of |B - A X| / |B|; by default 1e-8, or 1e-5 in f32");
+  add_value(*command, "--max-iterations", "N", arguments.max_iterations,
+            "By default 100 times the number of rows");
+  add_compute_options(*command, arguments, f32_or_f64);
   return command;
 }
 
@@ -311,6 +336,8 @@ int run_command_line(int argc, const char* const* argv) {
   ScanArguments scan;
   SortArguments sort;
   RandomArguments random;
+  SpmvArguments spmv;
+  SolveArguments solve;
   OccupancyArguments occupancy;
   PredictArguments predict;
   TuneArguments tune;
@@ -324,6 +351,8 @@ int run_command_line(int argc, const char* const* argv) {
   add_scan(app, scan)->callback([&] { run_scan(scan); });
   add_sort(app, sort)->callback([&] { run_sort(sort); });
   add_random(app, random)->callback([&] { run_random(random); });
+  add_spmv(app, spmv)->callback([&] { run_spmv(spmv); });
+  add_solve(app, solve)->callback([&] { run_solve(solve); });
   add_occupancy(app, occupancy)->callback([&] { run_occupancy(occupancy); });
   add_predict(app, predict)->callback([&] { status = run_predict(predict); });
   add_tune(app, tune)->callback([&] { status = run_tune(tune); });

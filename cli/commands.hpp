@@ -78,6 +78,19 @@ struct RandomArguments : ComputeArguments {
   std::string deviation;
 };
 
+struct SpmvArguments : ComputeArguments {
+  std::string matrix;
+  std::string vectors;
+};
+
+struct SolveArguments : SpmvArguments {
+  // Each is empty for its default.
+  std::string method;
+  std::string preconditioner;
+  std::string tolerance;
+  std::string max_iterations;
+};
+
 struct OccupancyArguments {
   std::string architecture;  ///< Empty for the device's.
   std::string backend = "auto";
@@ -130,6 +143,8 @@ void run_convolve(const ConvolveArguments& arguments);
 void run_scan(const ScanArguments& arguments);
 void run_sort(const SortArguments& arguments);
 void run_random(const RandomArguments& arguments);
+void run_spmv(const SpmvArguments& arguments);
+void run_solve(const SolveArguments& arguments);
 void run_occupancy(const OccupancyArguments& arguments);
 /// Returns the exit status.
 int run_predict(const PredictArguments& arguments);

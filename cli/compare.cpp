@@ -1,7 +1,6 @@
 #include "cli/compare.hpp"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -24,15 +23,6 @@ namespace {
 
 using compare::Case;
 using compare::Report;
-
-/// Replaces the last line, on a terminal alone.
-void show_on_terminal(std::string_view text) {
-  winsize size{};
-  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return;
-  const std::size_t room =
-      (size.ws_col > 0 ? size.ws_col : 80) - 1;  // A line that wraps could not be replaced.
-  std::fprintf(stderr, "\r\033[K%s", compare::printable(text.substr(0, room)).c_str());
-}
 
 std::string progress_bar(const compare::Progress& progress) {
   constexpr std::size_t width = 20;

@@ -7,9 +7,11 @@
 
 #include "bench/compare/cases.hpp"
 #include "bench/compare/given.hpp"
+#include "bench/compare/sparse_case.hpp"
 #include "cli/compare.hpp"
 #include "cli/filter.hpp"
 #include "cli/input.hpp"
+#include "cli/sparse_input.hpp"
 #include "cli/words.hpp"
 
 namespace troika::cli {
@@ -120,6 +122,29 @@ class Files {
   io::Format format_ = io::Format::npy;
 };
 
+/// The vectors are made up, as for the built-in matrices.
+std::vector<Case> sparse_cases(const CompareArguments& arguments, const std::string& kernel) {
+  const NamedMatrix file = read_sparse({}, arguments.inputs[0]);
+  const io::Entries& entries = file.entries;
+  const Shape& shape = entries.shape;
+  if (entries.values.empty()) refuse("'" + file.path + "' is empty, so there is nothing to time");
+  if (kernel == "solve" && shape[0] != shape[1])
+    refuse(fmt::format("'{}' has shape {}, but must be square", file.path, to_string(shape)));
+  const reference::Sparse matrix =
+      reference::from_entries(static_cast<std::int32_t>(shape[0]), static_cast<std::int32_t>(shape[1]),
+                              entries.rows, entries.columns, entries.values);
+  std::vector<Case> cases;
+  for (const std::string& name :
+       arguments.types.empty() ? std::vector{std::string{name_of(file.type)}} : arguments.types) {
+    const Type type = parse_choice<Type>("--type", name, {{"f32", Type::f32}, {"f64", Type::f64}});
+    Case subject = compare::given_sparse(type, kernel == "solve", matrix);
+    subject.kernel = kernel;
+    subject.name = fmt::format("{} ({}) {}", file_name(file.path), fmt::join(shape, "x"), name);
+    if (std::ranges::count(cases, subject.name, &Case::name) == 0) cases.push_back(std::move(subject));
+  }
+  return cases;
+}
+
 /// Returns the kernel.
 const std::string& check_options(const CompareArguments& arguments) {
   if (arguments.kernels.size() != 1 ||
@@ -147,6 +172,7 @@ const std::string& check_options(const CompareArguments& arguments) {
 
 std::vector<Case> cases_on_files(const CompareArguments& arguments) {
   const std::string& kernel = check_options(arguments);
+  if (kernel == "spmv" || kernel == "solve") return sparse_cases(arguments, kernel);
   Files files{arguments};
   std::vector<Case> cases;
   for (const std::string& type : arguments.types.empty() ? std::vector<std::string>{""} : arguments.types) {

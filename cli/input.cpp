@@ -39,16 +39,20 @@ void check_fits_f64(const std::string& path, const io::HostArray& array) {
 
 }  // namespace
 
-io::Contents read_input(const ComputeArguments& arguments, const std::string& path) {
+void check_not_output(const ComputeArguments& arguments, const std::string& path) {
   std::error_code absent;
   if (std::filesystem::equivalent(path, arguments.output, absent)) {
     refuse(fmt::format("the output '{}' would replace the input '{}'; give it another name", arguments.output,
                        path));
   }
+}
+
+io::Contents read_input(const ComputeArguments& arguments, const std::string& path) {
+  check_not_output(arguments, path);
   io::Contents contents = io::read_file(path);
   for (const std::string& remark : contents.notes) note(remark);
   const Shape shape = contents.array.shape();
-  if (contents.format == io::Format::text && shape[1] == 1) contents.array.reshape({shape[0]});
+  if (io::is_table(contents.format) && shape[1] == 1) contents.array.reshape({shape[0]});
   return contents;
 }
 

@@ -9,8 +9,11 @@
 
 namespace troika::cli {
 
-/// Reads one of a subcommand's inputs, and passes on its notes. A table of one column is a vector.
 /// Refuses an input that the output would replace.
+void check_not_output(const ComputeArguments& arguments, const std::string& path);
+
+/// Reads one of a subcommand's inputs after that check, and passes on its notes. A table or a Matrix Market
+/// file of one column is a vector.
 [[nodiscard]] io::Contents read_input(const ComputeArguments& arguments, const std::string& path);
 
 /// The narrowest floating type that NumPy deems to hold a type, or its parts.

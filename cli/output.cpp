@@ -1,6 +1,8 @@
 #include "cli/output.hpp"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -8,6 +10,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "bench/compare/words.hpp"
 #include "cli/input.hpp"
 #include "cli/words.hpp"
 #include "io/files.hpp"
@@ -61,6 +64,14 @@ void note(std::string message) {
   // A file's name or contents, or a compiler's log, may hold line breaks and terminal escapes.
   std::ranges::replace_if(message, [](unsigned char byte) { return byte < ' '; }, ' ');
   std::fprintf(stderr, "troika: %s\n", message.c_str());
+}
+
+void show_on_terminal(std::string_view text) {
+  winsize size{};
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return;
+  const std::size_t room =
+      (size.ws_col > 0 ? size.ws_col : 80) - 1;  // A line that wraps could not be replaced.
+  std::fprintf(stderr, "\r\033[K%s", compare::printable(text.substr(0, room)).c_str());
 }
 
 void print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }

@@ -26,6 +26,9 @@ void deliver(const ComputeArguments& arguments, const Queue& queue, const Array&
 /// Writes one line to standard error.
 void note(std::string message);
 
+/// Replaces the last line of standard error, on a terminal alone.
+void show_on_terminal(std::string_view text);
+
 /// Writes to standard output. A failure shows in finish_printing.
 void print(std::string_view text);
 

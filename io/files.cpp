@@ -7,7 +7,9 @@
 #include <optional>
 
 #include "io/formats.hpp"
+#include "io/matrix_market.hpp"
 #include "io/number_text.hpp"
+#include "io/text.hpp"
 
 namespace troika::io {
 namespace {
@@ -22,6 +24,7 @@ constexpr auto extensions = std::to_array<Extension>({{".npy", Format::npy},
                                                       {".csv", Format::text, ','},
                                                       {".tsv", Format::text, '\t'},
                                                       {".txt", Format::text},
+                                                      {".mtx", Format::matrix_market},
                                                       {".png", Format::png},
                                                       {".jpg", Format::jpeg},
                                                       {".jpeg", Format::jpeg},
@@ -29,13 +32,6 @@ constexpr auto extensions = std::to_array<Extension>({{".npy", Format::npy},
                                                       {".ppm", Format::pnm},
                                                       {".pnm", Format::pnm},
                                                       {".wav", Format::wav}});
-
-std::string lower_case(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return text;
-}
 
 /// Null if it is none of ours.
 const Extension* extension_of(const std::string& path) {
@@ -86,9 +82,8 @@ Contents read_contents(InputFile& file, const Extension* extension) {
     return {std::move(sound.samples), Format::wav, sound.rate};
   }
   if (head.starts_with("PK\3\4")) file.refuse_format("it is an archive, as .npz files and workbooks are");
-  // Its line of sizes would pass for a row.
-  if (lower_case(head).find("%matrixmarket") != std::string::npos) {
-    file.refuse_format("Matrix Market is not supported");
+  if (is_matrix_market(file) || (extension != nullptr && extension->format == Format::matrix_market)) {
+    return {read_matrix_market(file), Format::matrix_market};
   }
   // A table may have a column named P1, and an error page may have been saved under the name of an image.
   const bool is_named_text = extension != nullptr && extension->format == Format::text;
@@ -109,7 +104,8 @@ Contents read_file(const std::string& path) {
 Format output_format(const std::string& path) {
   const Extension* extension = extension_of(path);
   if (extension == nullptr || extension->format == Format::wav) {
-    cannot_hold(path, "the name must end in .npy, .csv, .tsv, .txt, .png, .jpg, .jpeg, .pgm, .ppm or .pnm");
+    cannot_hold(path,
+                "the name must end in .npy, .csv, .tsv, .txt, .mtx, .png, .jpg, .jpeg, .pgm, .ppm or .pnm");
   }
   return extension->format;
 }
@@ -117,7 +113,7 @@ Format output_format(const std::string& path) {
 void check_output(const std::string& path, Type type, const Shape& shape) {
   const Format format = output_format(path);
   if (is_image(format)) check_image(path, format, type, shape);
-  if (format == Format::text && shape.rank() > 2) {
+  if (is_table(format) && shape.rank() > 2) {
     cannot_hold(path, fmt::format("a table has rows and columns, not shape {}; write .npy instead",
                                   to_string(shape)));
   }
@@ -132,6 +128,7 @@ void write_file(const std::string& path, const HostArray& array) {
     case Format::png: write_png(file, array); break;
     case Format::jpeg: write_jpeg(file, array); break;
     case Format::pnm: write_pnm(file, array); break;
+    case Format::matrix_market: write_matrix_market(file, array); break;
     case Format::text:
       format_table(array, extension.separator, [&](std::string_view text) { file.write(text); });
       break;

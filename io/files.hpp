@@ -9,7 +9,11 @@
 
 namespace troika::io {
 
-enum class Format { npy, text, png, jpeg, pnm, wav };
+enum class Format { npy, text, png, jpeg, pnm, wav, matrix_market };
+
+[[nodiscard]] constexpr bool is_table(Format format) noexcept {
+  return format == Format::text || format == Format::matrix_market;
+}
 
 [[nodiscard]] constexpr bool is_image(Format format) noexcept {
   return format == Format::png || format == Format::jpeg || format == Format::pnm;

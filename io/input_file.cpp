@@ -75,7 +75,7 @@ void InputFile::check_memory(std::uint64_t bytes) const {
 void InputFile::note(std::string_view remark) { notes_.push_back(fmt::format("in '{}', {}", path_, remark)); }
 
 void InputFile::refuse_format(std::string_view cause) const {
-  refuse(fmt::format("{}; give a .npy, PNG, JPEG, PNM or WAV file, or a text table", cause),
+  refuse(fmt::format("{}; give a .npy, Matrix Market, PNG, JPEG, PNM or WAV file, or a text table", cause),
          ErrorCode::unsupported);
 }
 

@@ -63,6 +63,13 @@ std::string plain_text(InputFile& file) {
   return text;
 }
 
+std::string lower_case(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return text;
+}
+
 std::string_view trimmed(std::string_view text, std::string_view padding) {
   const auto is_padding = [&](char letter) { return std::ranges::find(padding, letter) != padding.end(); };
   while (!text.empty() && is_padding(text.front())) text.remove_prefix(1);

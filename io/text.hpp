@@ -18,6 +18,8 @@ namespace troika::io {
   return text.find(part) != std::string_view::npos;
 }
 
+[[nodiscard]] std::string lower_case(std::string text);
+
 [[nodiscard]] std::string_view trimmed(std::string_view text, std::string_view padding = " \t");
 
 /// The start of `text`, for a message.

@@ -169,4 +169,26 @@ Work take_work(Type type, const Shape& input, const Shape& indices, std::optiona
   return work;
 }
 
+Work spmv_work(Type type, const Shape& matrix, Index entries, Index vectors) {
+  if (matrix.rank() != 2) kernels::Checks{"spmv_work"}.refuse("the matrix's shape must have two axes");
+  const double stored = bytes(type, {+entries}) + bytes(Type::i32, {entries + matrix[0] + 1});
+  return streaming("spmv", type, 2 * elements({+entries}) * elements({+vectors}),
+                   stored + bytes(type, {matrix[1], +vectors}), bytes(type, {matrix[0], +vectors}),
+                   elements({+entries}));
+}
+
+Work solve_work(Type type, const Shape& matrix, Index entries, const SolverChoice& solver, Index iterations) {
+  Work work = spmv_work(type, matrix, entries);
+  // An iteration of CG has one product and nine passes over vectors, and one of BiCGStab about twice that. A
+  // pair of factors costs another product, and the diagonal two more passes.
+  const double rounds = elements({+iterations}) * (solver.method == SolveMethod::cg ? 1 : 2);
+  const double products = solver.preconditioning > Preconditioning::jacobi ? 2 : 1;
+  const double passes = solver.preconditioning == Preconditioning::none ? 9 : 11;
+  work.flops = rounds * (products * work.flops + 10 * elements({matrix[0]}));
+  work.bytes = rounds * (products * work.bytes + passes * work.output_bytes);
+  work.launches = static_cast<int>(std::min<double>(6 * rounds, INT32_MAX));
+  work.kernel = "solve";
+  return work;
+}
+
 }  // namespace troika

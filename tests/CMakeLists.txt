@@ -27,7 +27,7 @@ add_test(NAME suite COMMAND troika-tests)
 
 # The GPU-shaped OpenCL kernels, on whatever OpenCL device there is. On a CPU, large arrays would take them too long.
 add_test(NAME opencl-gpu-shaped COMMAND troika-tests
-  --gtest_filter=Convolve*.*/opencl*:Copy.*/opencl*:Elementwise*.*/opencl*:Fft*.*/opencl*:Histogram.*/opencl*:Matmul*.*/opencl*:Probe.*/opencl*:Random*.*/opencl*:Reduce*.*/opencl*:Reproducible*.*/opencl*:Scan*.*/opencl*:Sort*.*/opencl*:Take.*/opencl*:-Convolve*Large*:Elementwise*Large*:Fft*Large*:Random*Large*:Reproducible*Large*:Scan*Large*:Sort*Large*)
+  --gtest_filter=Convolve*.*/opencl*:Copy.*/opencl*:Elementwise*.*/opencl*:Fft*.*/opencl*:Histogram.*/opencl*:Matmul*.*/opencl*:Probe.*/opencl*:Random*.*/opencl*:Reduce*.*/opencl*:Reproducible*.*/opencl*:Scan*.*/opencl*:Solve.*/opencl*:Sort*.*/opencl*:Spmv.*/opencl*:Take.*/opencl*:Triangular.*/opencl*:-Convolve*Large*:Elementwise*Large*:Fft*Large*:Random*Large*:Reproducible*Large*:Scan*Large*:Sort*Large*)
 
 # PoCL's signal handler would hide an integer division by zero anywhere in the process.
 set(environment TROIKA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/program-cache POCL_SIGFPE_HANDLER=0)

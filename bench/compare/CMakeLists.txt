@@ -3,7 +3,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 add_library(troika_compare STATIC
   convolve_case.cpp element_cases.cpp fft_case.cpp matmul_case.cpp random_case.cpp reduce_case.cpp scan_case.cpp
-  sort_case.cpp
+  sort_case.cpp sparse_case.cpp
   given.cpp given_data.cpp hash.cpp measure.cpp names.cpp run.cpp sampling.cpp selection.cpp suite.cpp
   analysis.cpp charts.cpp html.cpp json.cpp merge.cpp table.cpp words.cpp
   $<TARGET_OBJECTS:troika_reference>)

@@ -116,6 +116,18 @@ struct HistogramCase {
   bool is_constant = false;  ///< Whether all values are equal, so that every count goes to one bin.
 };
 
+struct SparseCase {
+  enum class Job { product, triangle, solve };
+  static constexpr int iterations = 100;
+
+  Job job = Job::product;
+  Type type = Type::f64;
+  std::int64_t vectors = 1;
+  /// It runs that many iterations. Without one, a solve takes choose_solver's, and goes on until it
+  /// converges.
+  std::optional<SolverChoice> solver{};
+};
+
 struct Case {
   std::string kernel{};  ///< Such as "matmul".
   std::string name{};    ///< Such as "f32-4096".
@@ -133,6 +145,7 @@ struct Case {
   std::optional<SortCase> sorting{};
   std::optional<RandomCase> drawing{};
   std::optional<HistogramCase> counting{};
+  std::optional<SparseCase> sparse{};
   std::function<Data()> make_data{};
   /// Queues one call through the public API.
   std::function<void(const Queue&, const Operands&)> run{};

@@ -24,8 +24,9 @@ struct Defaults {
   std::string_view type;
   /// In f32 its arrays are several times a GPU's cache, yet all copies of them together stay near a gigabyte.
   std::string_view standard;
-  std::string_view series;  ///< In its place, if there are sizes.
-  std::string_view sweep;   ///< A list of sizes.
+  std::string_view series;         ///< In its place, if there are sizes.
+  std::string_view sweep;          ///< A list of sizes.
+  std::string_view filed_under{};  ///< The kernel in its cases' names, if that is another.
 };
 
 [[nodiscard]] Defaults defaults_of(std::string_view kernel);

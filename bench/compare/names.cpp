@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "bench/compare/cases.hpp"
+#include "bench/compare/sparse_case.hpp"
 #include "reference/elementwise.hpp"
 
 namespace troika::compare {
@@ -215,6 +216,31 @@ std::optional<Case> parse_take(const Words& words) {
   return take_case(parse_type(words[0]), *shape);
 }
 
+std::optional<Case> parse_sparse(const Words& words) {
+  if (words.size() != 4 && words.size() != 5) return {};
+  const std::string_view job = words[0];
+  const std::string_view type = words.end()[-3];
+  SparseCase spec{.vectors = number_after("spmm", job).value_or(1)};
+  if (is_one_of(job, {"cg", "bicgstab"})) {
+    spec.job = SparseCase::Job::solve;
+    spec.solver = {parse_solve_method(job),
+                   words.size() == 5 ? parse_preconditioning(words[1]) : Preconditioning::none};
+  } else if (words.size() == 5 || (spec.vectors == 1 && !is_one_of(job, {"spmv", "trsv"}))) {
+    return {};
+  }
+  if (job == "trsv") spec.job = SparseCase::Job::triangle;
+  const std::optional<std::int64_t> size = number_after("", words.back());
+  const std::optional<SparseSource> source =
+      size ? built_in_matrix(words.end()[-2], *size, job == "trsv") : std::nullopt;
+  if (!source || !is_one_of(type, {"f32", "f64"})) return {};
+  spec.type = parse_type(type);
+  return sparse_case(spec, *source);
+}
+
+constexpr std::string_view sparse_forms =
+    "JOB-TYPE-MATRIX-N, with JOB spmv, spmmCOUNT, trsv, or cg or bicgstab and then [-jacobi|-ic0|-ilu0]; "
+    "TYPE f32 or f64; and MATRIX laplace2d, laplace3d, convection2d, convection3d or powerlaw";
+
 struct Family {
   std::string_view kernel;
   std::optional<Case> (*parse)(const Words&);
@@ -255,6 +281,19 @@ constexpr std::array families{
            "uniform-TYPE-N or normal-TYPE-N, with TYPE f32 or f64; or bits-TYPE-N or integers-TYPE-N, with "
            "an integer TYPE",
            {"f32", "uniform-TYPE-2^27", "uniform-TYPE-N", "2^11..2^27:4"}},
+    Family{"spmv",
+           parse_sparse,
+           sparse_forms,
+           {"f32", "spmv-TYPE-laplace2d-2048", "spmv-TYPE-laplace2d-N", "16..2048", "sparse"}},
+    Family{"solve",
+           parse_sparse,
+           sparse_forms,
+           {"f32", "cg-TYPE-laplace3d-64", "cg-TYPE-laplace3d-N", "16..128", "sparse"}},
+    Family{"sparse",
+           parse_sparse,
+           sparse_forms,
+           {"f32", "spmv-TYPE-laplace2d-2048", "spmv-TYPE-laplace2d-N", "16..2048"},
+           true},
     Family{"elementwise",
            parse_elementwise,
            "OP-TYPE-N[xN]...[-row|-transposed], with TYPE u8, i32, i64, f16, bf16, f32, f64, c32 or c64, and "
@@ -289,7 +328,7 @@ Case make_case(const Family& family, std::string_view name) {
     throw Error{ErrorCode::invalid_argument,
                 fmt::format("{} has no case '{}'; write {}", family.kernel, name, family.forms)};
   }
-  parsed->kernel = family.kernel;
+  parsed->kernel = family.defaults.filed_under.empty() ? family.kernel : family.defaults.filed_under;
   parsed->name = name;
   return *parsed;
 }

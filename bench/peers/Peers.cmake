@@ -63,6 +63,11 @@ find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc)
 troika_add_peer(OpenCV opencv.cpp NEEDS OPENCV_INCLUDE_DIR OPENCV_CORE_LIBRARY OPENCV_IMGPROC_LIBRARY
   LINK ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY} INCLUDE ${OPENCV_INCLUDE_DIR})
 
+find_package(Eigen3 3.4 QUIET NO_MODULE)
+find_package(OpenMP QUIET COMPONENTS CXX)
+troika_add_peer(Eigen eigen.cpp NEEDS Eigen3_FOUND OpenMP_CXX_FOUND LINK ${OpenMP_CXX_LIBRARIES} INCLUDE ${EIGEN3_INCLUDE_DIRS})
+set_source_files_properties(peers/eigen.cpp PROPERTIES COMPILE_OPTIONS "${OpenMP_CXX_FLAGS}")
+
 find_package(OpenCL QUIET)
 find_package(CLBlast QUIET)
 target_compile_definitions(troika-bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
@@ -78,5 +83,7 @@ troika_add_peer(CUB cub.cu NEEDS TROIKA_HAS_CUDA LINK CUDA::cudart)
 troika_add_peer(cuBLAS cublas.cpp NEEDS TROIKA_HAS_CUDA CUDA_cublas_LIBRARY LINK CUDA::cublas CUDA::cudart)
 troika_add_peer(cuFFT cufft.cu NEEDS TROIKA_HAS_CUDA CUDA_cufft_LIBRARY LINK CUDA::cufft CUDA::cudart)
 troika_add_peer(cuRAND curand.cpp NEEDS TROIKA_HAS_CUDA CUDA_curand_LIBRARY LINK CUDA::curand CUDA::cudart)
+troika_add_peer(cuSPARSE cusparse.cu NEEDS TROIKA_HAS_CUDA CUDA_cusparse_LIBRARY CUDA_cublas_LIBRARY
+  LINK CUDA::cusparse CUDA::cublas CUDA::cudart)
 troika_add_peer(NPP npp.cpp NEEDS TROIKA_HAS_CUDA NPP_INCLUDE_DIR CUDA_nppif_LIBRARY
   LINK CUDA::nppif CUDA::cudart INCLUDE ${NPP_INCLUDE_DIR})

@@ -17,6 +17,7 @@ enum class ErrorCode {
   kernel_failed = 6,     ///< A CPU kernel threw. The queue still works afterwards.
   device_lost = 7,       ///< A GPU fault, or a handle inherited through fork. It lasts.
   driver_failed = 8,     ///< Any other refusal by a driver or the system.
+  no_convergence = 9,    ///< An iterative solver stopped short of its tolerance.
 };
 
 /// What Troika throws. The message names the operation, the argument and, where there is one, the cure.

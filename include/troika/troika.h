@@ -28,14 +28,17 @@ typedef struct troika_filter troika_filter;
 typedef struct troika_graph troika_graph;
 typedef struct troika_kernel troika_kernel;
 typedef struct troika_pinned_buffer troika_pinned_buffer;
+typedef struct troika_preconditioner troika_preconditioner;
 typedef struct troika_profile troika_profile;
 typedef struct troika_program troika_program;
 typedef struct troika_queue troika_queue;
 typedef struct troika_sampler troika_sampler;
+typedef struct troika_sparse troika_sparse;
 typedef struct troika_string_list troika_string_list;
 typedef struct troika_tensor_map troika_tensor_map;
 typedef struct troika_texture troika_texture;
 typedef struct troika_trace_range troika_trace_range;
+typedef struct troika_triangular_plan troika_triangular_plan;
 typedef struct troika_tuning_list troika_tuning_list;
 
 // ---- Errors and the version
@@ -51,7 +54,8 @@ enum {
   TROIKA_ERROR_COMPILE_FAILED = 5,
   TROIKA_ERROR_KERNEL_FAILED = 6,
   TROIKA_ERROR_DEVICE_LOST = 7,
-  TROIKA_ERROR_DRIVER_FAILED = 8
+  TROIKA_ERROR_DRIVER_FAILED = 8,
+  TROIKA_ERROR_NO_CONVERGENCE = 9
 };
 
 /// The message of this thread's latest failure, or "". It is valid until this thread's next failure.
@@ -1005,6 +1009,135 @@ TROIKA_API troika_status troika_convolve(const troika_queue* queue, const troika
                                          const troika_filter* filter, const troika_array* output,
                                          const troika_convolve_options* options);
 
+// ---- Sparse matrices and solvers, as in troika/sparse.hpp and troika/solve.hpp
+
+/// A format's three vectors, `first`, `second` and `values`, are rows, columns and values for COO; offsets,
+/// columns and values for CSR; and offsets, rows and values for CSC.
+typedef int troika_sparse_format;
+enum { TROIKA_SPARSE_COO = 0, TROIKA_SPARSE_CSR = 1, TROIKA_SPARSE_CSC = 2 };
+
+typedef struct troika_sparse_info {
+  size_t struct_size;
+  int64_t rows;
+  int64_t columns;
+  int64_t entries;
+  troika_type type;
+} troika_sparse_info;
+
+/// A copy of F32 or F64 entries in any order, with duplicates added. It waits for the queue, as the next two
+/// do.
+TROIKA_API troika_status troika_sparse_create(const troika_queue* queue, troika_sparse_format format,
+                                              int64_t rows, int64_t columns, const troika_array* first,
+                                              const troika_array* second, const troika_array* values,
+                                              troika_sparse** matrix);
+/// New arrays with I32 indices, sorted and without duplicates.
+TROIKA_API troika_status troika_sparse_convert(const troika_queue* queue, const troika_sparse* matrix,
+                                               troika_sparse_format format, troika_array** first,
+                                               troika_array** second, troika_array** values);
+TROIKA_API troika_status troika_sparse_transpose(const troika_queue* queue, const troika_sparse* matrix,
+                                                 troika_sparse** transposed);
+TROIKA_API troika_status troika_sparse_get_info(const troika_sparse* matrix, troika_sparse_info* info);
+TROIKA_API void troika_sparse_release(troika_sparse* matrix);
+
+typedef struct troika_spmv_options {
+  size_t struct_size;
+  double alpha;      ///< 1 by default.
+  double beta;       ///< 0 by default, at which `y` is never read.
+  int reproducible;  ///< As in troika_matmul_options.
+} troika_spmv_options;
+TROIKA_API troika_status troika_spmv_options_init(troika_spmv_options* options, size_t struct_size);
+
+/// y = alpha * a * x + beta * y, for vectors or for matrices with a vector in each column.
+TROIKA_API troika_status troika_spmv(const troika_queue* queue, const troika_sparse* a, const troika_array* x,
+                                     const troika_array* y, const troika_spmv_options* options);
+
+/// As troika::TriangularOptions. Every field is 0 by default.
+typedef struct troika_triangular_options {
+  size_t struct_size;
+  int upper;
+  int unit_diagonal;
+  int reproducible;
+} troika_triangular_options;
+TROIKA_API troika_status troika_triangular_options_init(troika_triangular_options* options,
+                                                        size_t struct_size);
+
+/// The analysis of one triangle of a square matrix. It waits for the queue.
+TROIKA_API troika_status troika_triangular_plan_create(const troika_queue* queue, const troika_sparse* matrix,
+                                                       const troika_triangular_options* options,
+                                                       troika_triangular_plan** plan);
+TROIKA_API troika_status troika_triangular_plan_get_levels(const troika_triangular_plan* plan,
+                                                           int64_t* levels);
+TROIKA_API void troika_triangular_plan_release(troika_triangular_plan* plan);
+/// Solves triangle * x = b. `x` may be `b`.
+TROIKA_API troika_status troika_solve_triangular(const troika_queue* queue,
+                                                 const troika_triangular_plan* plan, const troika_array* b,
+                                                 const troika_array* x);
+
+typedef int troika_solve_method;
+enum { TROIKA_SOLVE_CG = 0, TROIKA_SOLVE_BICGSTAB = 1 };
+
+typedef int troika_preconditioning;
+enum {
+  TROIKA_PRECONDITION_NONE = 0,
+  TROIKA_PRECONDITION_JACOBI = 1,
+  TROIKA_PRECONDITION_IC0 = 2,
+  TROIKA_PRECONDITION_ILU0 = 3
+};
+
+/// As troika::SolveStop.
+typedef int troika_solve_stop;
+enum {
+  TROIKA_STOP_CONVERGED = 0,
+  TROIKA_STOP_ITERATION_LIMIT = 1,
+  TROIKA_STOP_BREAKDOWN = 2,
+  TROIKA_STOP_STAGNATED = 3,
+  TROIKA_STOP_NOT_FINITE = 4
+};
+
+/// It waits for the queue. A bad pivot is refused with its row.
+TROIKA_API troika_status troika_preconditioner_create(const troika_queue* queue, const troika_sparse* matrix,
+                                                      troika_preconditioning preconditioning,
+                                                      troika_preconditioner** preconditioner);
+TROIKA_API void troika_preconditioner_release(troika_preconditioner* preconditioner);
+TROIKA_API troika_status troika_precondition(const troika_queue* queue,
+                                             const troika_preconditioner* preconditioner,
+                                             const troika_array* input, const troika_array* output);
+/// What suits the matrix, by its symmetry and its diagonal.
+TROIKA_API troika_status troika_choose_solver(const troika_queue* queue, const troika_sparse* matrix,
+                                              troika_solve_method* method,
+                                              troika_preconditioning* preconditioning);
+
+/// Any result but 0 ends the solve with TROIKA_ERROR_NO_CONVERGENCE, and leaves `x` as it was.
+typedef int (*troika_solve_progress)(int64_t iterations, double residual, void* user_data);
+
+/// As troika::SolveOptions.
+typedef struct troika_solve_options {
+  size_t struct_size;
+  troika_solve_method method;  ///< TROIKA_SOLVE_BICGSTAB by default.
+  int has_guess;
+  int must_converge;  ///< 1 by default.
+  int reproducible;
+  const troika_preconditioner* preconditioner;  ///< Null by default, as is on_progress.
+  double tolerance;                             ///< -1 by default, which means 1e-8 in F64 and 1e-5 in F32.
+  int64_t max_iterations;                       ///< -1 by default, which means 100 times the rows.
+  troika_solve_progress on_progress;
+  void* user_data;
+} troika_solve_options;
+TROIKA_API troika_status troika_solve_options_init(troika_solve_options* options, size_t struct_size);
+
+typedef struct troika_solve_report {
+  size_t struct_size;
+  int64_t iterations;
+  int64_t restarts;
+  double residual;  ///< |b - a x| / |b|, worked out from the final x.
+  troika_solve_stop stop;
+} troika_solve_report;
+
+/// Solves a * x = b, and waits. `report` may be null. It is filled after TROIKA_ERROR_NO_CONVERGENCE too.
+TROIKA_API troika_status troika_solve(const troika_queue* queue, const troika_sparse* a,
+                                      const troika_array* b, const troika_array* x,
+                                      const troika_solve_options* options, troika_solve_report* report);
+
 // ---- Occupancy, as in troika/occupancy.hpp
 
 /// As troika::Architecture: a GPU by its specification. Fill one in for a chip that the library does not
@@ -1126,6 +1259,11 @@ TROIKA_API troika_status troika_histogram_work(troika_type type, int rank, const
 TROIKA_API troika_status troika_take_work(troika_type type, int input_rank, const int64_t* input,
                                           int indices_rank, const int64_t* indices, int axis,
                                           troika_work* work);
+TROIKA_API troika_status troika_spmv_work(troika_type type, int64_t rows, int64_t columns, int64_t entries,
+                                          int64_t vectors, troika_work* work);
+TROIKA_API troika_status troika_solve_work(troika_type type, int64_t rows, int64_t entries,
+                                           troika_solve_method method, troika_preconditioning preconditioning,
+                                           int64_t iterations, troika_work* work);
 
 /// Names one of the troika_random functions.
 typedef int troika_distribution;

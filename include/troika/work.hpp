@@ -11,6 +11,7 @@
 #include "troika/matmul.hpp"
 #include "troika/random.hpp"
 #include "troika/reduce.hpp"
+#include "troika/solve.hpp"
 
 namespace troika {
 
@@ -61,5 +62,9 @@ struct Work {
 /// For i64 indices.
 [[nodiscard]] TROIKA_API Work take_work(Type type, const Shape& input, const Shape& indices,
                                         std::optional<int> axis = {});
+/// For a matrix of this shape and so many entries.
+[[nodiscard]] TROIKA_API Work spmv_work(Type type, const Shape& matrix, Index entries, Index vectors = 1);
+[[nodiscard]] TROIKA_API Work solve_work(Type type, const Shape& matrix, Index entries,
+                                         const SolverChoice& solver, Index iterations);
 
 }  // namespace troika

@@ -19,7 +19,12 @@
 #define BLOCK_THREADS ((int)blockDim.x)
 #define ATOMIC_ADD atomicAdd
 #else
+// Without optimisation, constant arguments would fold nothing away, and inlining would only bloat the code.
+#ifdef __OPTIMIZE__
 #define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static inline
+#endif
 #define ATOMIC_ADD(place, value) __atomic_fetch_add(place, value, __ATOMIC_RELAXED)
 #endif
 

@@ -7,6 +7,7 @@
 #include "troika/matmul.hpp"
 #include "troika/random.hpp"
 #include "troika/reduce.hpp"
+#include "troika/solve.hpp"
 #include "troika/take.hpp"
 #include "troika/version.hpp"
 
@@ -53,6 +54,14 @@ static_assert(match({TROIKA_DISTRIBUTION_BITS, TROIKA_DISTRIBUTION_INTEGERS, TRO
                      Distribution::normal}));
 static_assert(match({TROIKA_TAKE_FILL, TROIKA_TAKE_WRAP, TROIKA_TAKE_CLIP, TROIKA_TAKE_RAISE},
                     {TakeMode::fill, TakeMode::wrap, TakeMode::clip, TakeMode::raise}));
+static_assert(match({TROIKA_ERROR_NO_CONVERGENCE}, {ErrorCode::no_convergence}));
+static_assert(match({TROIKA_STOP_CONVERGED, TROIKA_STOP_ITERATION_LIMIT, TROIKA_STOP_BREAKDOWN,
+                     TROIKA_STOP_STAGNATED, TROIKA_STOP_NOT_FINITE},
+                    {SolveStop::converged, SolveStop::iteration_limit, SolveStop::breakdown,
+                     SolveStop::stagnated, SolveStop::not_finite}));
+static_assert(match(
+    {TROIKA_PRECONDITION_NONE, TROIKA_PRECONDITION_JACOBI, TROIKA_PRECONDITION_IC0, TROIKA_PRECONDITION_ILU0},
+    {Preconditioning::none, Preconditioning::jacobi, Preconditioning::ic0, Preconditioning::ilu0}));
 
 TEST(CApi, NamesItsVersionAndTypes) {
   EXPECT_EQ(troika_version(), version());
@@ -149,6 +158,9 @@ TEST(CApi, RefusesNullArguments) {
   each(troika_array_real, troika_array_imag, troika_elementwise_op_parse, troika_broadcast_shape,
        troika_histogram, troika_histogram_with_edges, troika_histogram_edges, troika_take,
        troika_texture_create, troika_texture_get_info, troika_copy_to_texture, troika_sample);
+  each(troika_sparse_create, troika_sparse_convert, troika_sparse_transpose, troika_sparse_get_info,
+       troika_spmv, troika_triangular_plan_create, troika_triangular_plan_get_levels, troika_solve_triangular,
+       troika_preconditioner_create, troika_precondition, troika_choose_solver, troika_solve);
   each(troika_fft_plan_create, troika_fft_plan_get_info, troika_fft_plan_get_device, troika_fft_with_plan,
        troika_spectral_filter);
   each(troika_string_list_get_count, troika_string_list_get_item, troika_tensor_map_create,

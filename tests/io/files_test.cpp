@@ -35,8 +35,6 @@ TEST(Files, WhatCannotBeReadIsRefusedWithItsCause) {
   const auto is_unsupported = [&](const std::string& name, std::string_view bytes, std::string_view words) {
     return throws(ErrorCode::unsupported, words, [&] { return io::read_file(folder.put(name, bytes)); });
   };
-  EXPECT_TRUE(is_unsupported("a.txt", "%%MatrixMarket matrix coordinate real general\n1 1 1\n1 1 5\n",
-                             "Matrix Market"));
   EXPECT_TRUE(is_unsupported("a.npz", "PK\3\4", "archive"));
   EXPECT_TRUE(is_unsupported("a.WAV", "Not found\n404\n", "no known format"));
   EXPECT_TRUE(is_unsupported("a", std::string(9000, '1') + '\0', "no known format"));
