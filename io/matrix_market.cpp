@@ -63,10 +63,11 @@ class Parser {
     line_ = lines_.next().value_or(Line{1});
     const std::string banner = lower_case(std::string{trimmed(line_.text, " \t%")});
     split(banner, ' ', cells_);
-    if (cells_.size() != 5 || cells_[0] != "matrixmarket" || cells_[1] != "matrix") {
+    if (cells_.size() < 5 || cells_[0] != "matrixmarket" || cells_[1] != "matrix") {
       refuse(fmt::format("'{}' is no banner such as '%%MatrixMarket matrix coordinate real general'",
                          excerpt(line_.text)));
     }
+    if (cells_.size() > 5) refuse(fmt::format("'{}' follows the banner's five words", excerpt(cells_[5])));
     entries_.is_array = choose<bool>("format", cells_[2], {{"coordinate", false}, {"array", true}});
     field_ = choose<Field>("field", cells_[3],
                            {{"real", Field::real},

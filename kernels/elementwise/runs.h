@@ -17,6 +17,19 @@ INLINE void apply_to_run(int op, bool is_unsigned, int count, const Part* __rest
   }
 }
 
+// An input's segment as a run. On the CPU backend a dense one of the arithmetic's own type serves where it
+// lies, so that the inputs stream from memory side by side.
+INLINE const Part* input_run(const struct WalkView* view, GLOBAL const char* first, int count, Part* values) {
+#ifndef __OPENCL_VERSION__
+  constexpr int own_type =
+      is_whole ? (is_wide ? element_i64 : element_i32) : (is_wide ? element_f64 : element_f32);
+  if (parts == 1 && view->type == own_type && view->step == view->bytes)
+    return reinterpret_cast<const Part*>(first);
+#endif
+  load_run(view, first, count, values);
+  return values;
+}
+
 INLINE void map_runs(const struct ElementwiseJob* job, int64_t task, int64_t tasks, GLOBAL char* output,
                      GLOBAL const char* first, GLOBAL const char* second, GLOBAL const char* third) {
   const struct Walk* walk = &job->walk;
@@ -30,10 +43,10 @@ INLINE void map_runs(const struct ElementwiseJob* job, int64_t task, int64_t tas
   const int64_t end = first_segment(walk, task + 1, tasks);
   for (int64_t number = first_segment(walk, task, tasks); number < end; ++number) {
     const struct Segment segment = segment_at(walk, number);
-    load_run(&walk->views[1], first + segment.at[1], segment.count, a);
-    load_run(&walk->views[2], second + segment.at[2], segment.count, b);
-    load_run(&walk->views[3], third + segment.at[3], segment.count, c);
-    apply_to_run(job->op, job->is_unsigned, segment.count, a, b, c, result);
+    apply_to_run(job->op, job->is_unsigned, segment.count,
+                 input_run(&walk->views[1], first + segment.at[1], segment.count, a),
+                 input_run(&walk->views[2], second + segment.at[2], segment.count, b),
+                 input_run(&walk->views[3], third + segment.at[3], segment.count, c), result);
 #ifdef __OPENCL_VERSION__
     store_run(&walk->views[0], result, segment.count, output + segment.at[0]);
 #else

@@ -39,6 +39,19 @@ INLINE void multiply_tile(PRODUCT_PARAMETERS(Real), int number, int64_t vector, 
   }
 }
 
+// The usual case, with nothing to decide within a row: one dense vector, and no long row.
+INLINE void multiply_short_rows(PRODUCT_PARAMETERS(Real), struct Tile tile, int64_t vector) {
+  (void)tiles;
+  (void)piece_sums;
+  x += job.x.first + vector * job.x.vector_step;
+  int64_t entry = tile.entry;
+  for (int row = tile.row; row < tile.row + tile.rows; ++row) {
+    Real sum = 0;
+    for (const int64_t end = offsets[row + 1]; entry < end; ++entry) sum += values[entry] * x[columns[entry]];
+    store_result(&job, sum, row, vector, y);
+  }
+}
+
 INLINE void multiply_tiles(PRODUCT_PARAMETERS(Real), int64_t task, int64_t tasks) {
   const bool are_adjacent = job.x.vector_step == 1;
   for (int tile = (int)(task * job.tiles / tasks); tile < (task + 1) * job.tiles / tasks; ++tile) {
@@ -48,8 +61,9 @@ INLINE void multiply_tiles(PRODUCT_PARAMETERS(Real), int64_t task, int64_t tasks
     }
     for (; are_adjacent && vector + 4 <= job.vectors; vector += 4)
       multiply_tile(PRODUCT_ARGUMENTS, tile, vector, 4, job.x.row_step);
-    for (; job.x.row_step == 1 && vector < job.vectors; ++vector)
-      multiply_tile(PRODUCT_ARGUMENTS, tile, vector, 1, 1);
+    for (; job.x.row_step == 1 && tiles[tile].rows > 0 && !tiles[tile].has_long_row && vector < job.vectors;
+         ++vector)
+      multiply_short_rows(PRODUCT_ARGUMENTS, tiles[tile], vector);
     for (; vector < job.vectors; ++vector) multiply_tile(PRODUCT_ARGUMENTS, tile, vector, 1, job.x.row_step);
   }
 }
