@@ -7,9 +7,8 @@ endif()
 
 find_package(benchmark 1.7 REQUIRED)
 
-add_executable(troika-bench accuracy.cpp crossover.cpp first_call.cpp kernels.cpp main.cpp peer.cpp
-  phase_correlation.cpp runtime.cpp suite.cpp sweep.cpp timing.cpp)
-target_sources(troika-bench PRIVATE untuned.cpp)
+add_executable(troika-bench accuracy.cpp crossover.cpp first_call.cpp group.cpp kernels.cpp main.cpp peer.cpp
+  phase_correlation.cpp runtime.cpp suite.cpp sweep.cpp timing.cpp untuned.cpp)
 troika_target_options(troika-bench)
 target_link_libraries(troika-bench PRIVATE troika_compare benchmark::benchmark fmt::fmt)
 

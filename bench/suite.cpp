@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bench/group.hpp"
 #include "bench/kernels.hpp"
 #include "bench/runtime.hpp"
 
@@ -150,6 +151,8 @@ void add_case(const std::string& name, const std::vector<Target>& targets, bool 
   constexpr std::string_view runtime = "runtime/";
   if (name.starts_with(runtime)) {
     add_runtime_benchmarks(name.substr(runtime.size()), targets);
+  } else if (constexpr std::string_view group = "group/"; name.starts_with(group)) {
+    add_group_benchmarks(name.substr(group.size()), targets);
   } else {
     add_kernel_benchmarks(name, targets, with_variants);
   }

@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <optional>
 
+#include "cli/input.hpp"
 #include "cli/output.hpp"
+#include "cli/words.hpp"
 #include "core/reproducible.hpp"
 #include "troika/predict.hpp"
 
 namespace troika::cli {
 namespace {
+
+bool is_list(const std::string& spec) { return spec.find(',') != std::string::npos; }
 
 bool is_profile_file_readable() {
   try {
@@ -46,11 +50,28 @@ std::optional<Device> fastest_reproducing(const Work& work) {
 }  // namespace
 
 Device open_for(const ComputeArguments& arguments, const Work& work) {
+  if (is_list(arguments.backend)) {
+    refuse(
+        fmt::format("--backend is '{}', but only matmul, reduce, fft and convolve are shared among devices",
+                    arguments.backend));
+  }
   if (arguments.backend != "auto") return open_device(arguments.backend);
   Device fastest = fastest_for(work);
   if (!arguments.reproducible || detail::can_reproduce(fastest.info())) return fastest;
   // Without a better one, the operation says what this one lacks.
   return fastest_reproducing(work).value_or(fastest);
+}
+
+Executor::Executor(const ComputeArguments& arguments, const Work& work)
+    : group_{is_list(arguments.backend) ? std::optional{open_group(arguments.backend)} : std::nullopt},
+      queue_{group_ ? open_device("cpu") : open_for(arguments, work)} {}
+
+std::vector<Device> Executor::devices() const {
+  return group_ ? group_->devices() : std::vector{queue_.device()};
+}
+
+void Executor::check_arithmetic(Type type) const {
+  for (const Device& device : devices()) cli::check_arithmetic(device, type);
 }
 
 std::vector<DeviceInfo> chosen_devices(const std::vector<std::string>& specs) {

@@ -27,7 +27,8 @@ void add_input(CLI::App& command, const std::string& name, std::string& path, co
 
 void add_backend(CLI::App& command, std::string& spec) {
   add_value(command, "-b,--backend", "SPEC", spec,
-            "cpu, cuda or opencl, each with an optional :N, or auto (the default)")
+            "cpu, cuda or opencl, each with an optional :N, or auto (the default). matmul, reduce, fft and "
+            "convolve also share the work among a list, such as cuda:0,cpu")
       ->envname("TROIKA_BACKEND");
 }
 

@@ -12,6 +12,7 @@
 #include "bench/compare/cases.hpp"
 #include "bench/compare/run.hpp"
 #include "bench/compare/words.hpp"
+#include "cli/nodes.hpp"
 #include "cli/output.hpp"
 #include "cli/watch.hpp"
 #include "cli/words.hpp"
@@ -194,11 +195,16 @@ std::vector<Case> chosen_cases(const CompareArguments& arguments) {
   return compare::select_cases(selection);
 }
 
-int measure(const CompareArguments& arguments, const Delivery& delivery) {
+compare::Options options_of(const CompareArguments& arguments) {
   compare::Options options{
       .devices = arguments.backends, .probe = !arguments.no_probe, .reproducible = arguments.reproducible};
   if (!arguments.seconds.empty()) options.seconds = parse_number<double>("--seconds", arguments.seconds);
   if (!(options.seconds > 0)) refuse("--seconds must be more than 0, not " + arguments.seconds);
+  return options;
+}
+
+int measure(const CompareArguments& arguments, const Delivery& delivery) {
+  compare::Options options = options_of(arguments);
   const std::vector<Case> cases = chosen_cases(arguments);
   delivery.check_baseline_has_mode(arguments.reproducible);
   delivery.check_baseline_has_one_of(cases);
@@ -214,9 +220,42 @@ int measure(const CompareArguments& arguments, const Delivery& delivery) {
   die_of(signal);
 }
 
+/// The first rank of each node measures all its devices, and rank 0 reports on all the nodes.
+int measure_nodes(const CompareArguments& arguments, Ranks& ranks) {
+  if (!arguments.loads.empty()) refuse("--load measures nothing, so it needs no mpirun");
+  std::optional<Delivery> delivery;
+  if (ranks.rank() == 0) delivery.emplace(arguments).check_baseline_has_mode(arguments.reproducible);
+  const std::vector<std::string> names = ranks.gather(node_name());
+  std::string own;
+  if (std::ranges::find(names, node_name()) - names.begin() == ranks.rank()) {
+    Report report = compare::run_cases(chosen_cases(arguments), options_of(arguments));
+    report.runs[0].name = node_name();
+    own = compare::to_json(report);
+  }
+  std::vector<Report> reports;
+  for (const std::string& text : ranks.gather(own)) {
+    if (!text.empty() && delivery) reports.push_back(compare::from_json(text));
+  }
+  return delivery ? delivery->deliver(compare::merge(reports)) : 0;
+}
+
+/// One rank's failure ends the job, since the others would wait for it.
+int compare_on(Ranks& ranks, const CompareArguments& arguments) {
+  try {
+    const int status = measure_nodes(arguments, ranks);
+    ranks.finalize();
+    return status;
+  } catch (const std::exception& error) {
+    note(fmt::format("rank {} on {}: {}", ranks.rank(), node_name(), error.what()));
+    ranks.abort(exit_status_of(error));
+  }
+  return 1;
+}
+
 }  // namespace
 
 int run_compare(const CompareArguments& arguments) {
+  if (Ranks* ranks = join_ranks()) return compare_on(*ranks, arguments);
   const Delivery delivery{arguments};
   if (arguments.loads.empty()) return measure(arguments, delivery);
   std::vector<Report> reports;

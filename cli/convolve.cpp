@@ -52,13 +52,14 @@ void run_convolve(const ConvolveArguments& arguments) {
   const Type result = writes_image(arguments) ? input.type() : sums;
   check_result(arguments, result, shape);
 
-  const Queue queue{open_for(arguments, convolve_work(sums, shape, filter))};
-  check_arithmetic(queue.device(), sums);
+  const Executor executor{arguments, convolve_work(sums, shape, filter)};
+  executor.check_arithmetic(sums);
+  const Queue& queue = executor.queue();
   // The kernels widen and round u8 and u16 themselves, but only to and from f32.
   const bool keeps_levels = sums == Type::f32 && (input.type() == Type::u8 || input.type() == Type::u16);
   const Array image = upload(queue, input, keeps_levels ? input.type() : sums);
   const Array filtered{queue.device(), keeps_levels ? result : sums, shape};
-  convolve(queue, image, filter, filtered, options);
+  executor.run([&](const auto& on) { convolve(on, image, filter, filtered, options); });
   // Filtering alpha too and putting it back keeps the filter's reads and writes dense.
   if (io::is_image(contents.format) && io::has_alpha(shape)) {
     copy(queue, image.selected(2, shape[2] - 1), filtered.selected(2, shape[2] - 1));

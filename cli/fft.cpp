@@ -12,9 +12,12 @@
 #include "cli/output.hpp"
 #include "cli/spectrum.hpp"
 #include "cli/words.hpp"
+#include "distributed/range.hpp"
 
 namespace troika::cli {
 namespace {
+
+using distributed::with_extent;
 
 /// One transform, in the terms of FftPlan.
 struct Transform {
@@ -22,12 +25,6 @@ struct Transform {
   Shape shape;
   FftOptions options;
 };
-
-Shape with_extent(const Shape& shape, int axis, std::int64_t extent) {
-  std::vector<std::int64_t> extents{shape.begin(), shape.end()};
-  extents[axis] = extent;
-  return Shape{extents};
-}
 
 std::vector<int> default_axes(const FftArguments& arguments, const io::Contents& input) {
   const Shape& shape = input.array.shape();
@@ -90,18 +87,24 @@ Transform parse_transform(const FftArguments& arguments, const io::Contents& inp
   return {arguments.real ? precision : complex_type(precision), shape, options};
 }
 
-Queue open_queue(const FftArguments& arguments, const Transform& transform) {
-  const Queue queue{open_for(arguments, fft_work(transform.type, transform.shape, transform.options))};
-  check_arithmetic(queue.device(), transform.type);
-  return queue;
+Executor executor_for(const FftArguments& arguments, const Transform& transform) {
+  Executor executor{arguments, fft_work(transform.type, transform.shape, transform.options)};
+  executor.check_arithmetic(transform.type);
+  return executor;
 }
 
-Array apply(const Queue& queue, const Transform& transform, io::HostArray& input) {
-  const FftPlan plan{queue.device(), transform.type, transform.shape, transform.options};
-  const Array source = upload(queue, input, plan.input_type());
-  const Array target =
-      is_complex(transform.type) ? source : Array{queue.device(), plan.output_type(), plan.output_shape()};
-  fft(queue, source, target, plan);
+Array apply(const Executor& executor, const Transform& transform, io::HostArray& input) {
+  const auto& [type, shape, options] = transform;
+  const Queue& queue = executor.queue();
+  const Array source = upload(queue, input, options.inverse ? complex_type(type) : type);
+  Array target = source;
+  if (!is_complex(type)) {
+    const int last = options.axes.back();
+    target = options.inverse
+                 ? Array{queue.device(), type, shape}
+                 : Array{queue.device(), complex_type(type), with_extent(shape, last, shape[last] / 2 + 1)};
+  }
+  executor.run([&](const auto& on) { fft(on, source, target, transform.options); });
   return target;
 }
 
@@ -121,8 +124,9 @@ void deliver_values(const FftArguments& arguments, const Transform& transform, i
   const bool halves = arguments.real && !arguments.inverse;
   check_result(arguments, transform.type,
                halves ? with_extent(transform.shape, last, transform.shape[last] / 2 + 1) : transform.shape);
-  const Queue queue = open_queue(arguments, transform);
-  deliver(arguments, queue, apply(queue, transform, input));
+  const Executor executor = executor_for(arguments, transform);
+  const Queue& queue = executor.queue();
+  deliver(arguments, queue, apply(executor, transform, input));
 }
 
 void report_frequencies(const FftArguments& arguments, Transform transform, io::Contents& input) {
@@ -137,8 +141,9 @@ void report_frequencies(const FftArguments& arguments, Transform transform, io::
   if (is_real) transform.type = real_type(transform.type);
   transform.options.norm = FftNorm::forward;
 
-  const Queue queue = open_queue(arguments, transform);
-  const Array spectrum = apply(queue, transform, input.array);
+  const Executor executor = executor_for(arguments, transform);
+  const Queue& queue = executor.queue();
+  const Array spectrum = apply(executor, transform, input.array);
   std::vector<int> order(spectrum.rank());
   std::iota(order.begin(), order.end(), 0);
   std::rotate(order.begin() + axis, order.begin() + axis + 1, order.end());
@@ -163,8 +168,9 @@ void write_picture(const FftArguments& arguments, Transform transform, io::Conte
   // A picture has both halves of a real signal's spectrum.
   transform.type = complex_type(transform.type);
 
-  const Queue queue = open_queue(arguments, transform);
-  const io::HostArray spectrum = download_finite(arguments, queue, apply(queue, transform, input.array));
+  const Executor executor = executor_for(arguments, transform);
+  const Queue& queue = executor.queue();
+  const io::HostArray spectrum = download_finite(arguments, queue, apply(executor, transform, input.array));
   const bool has_alpha = io::is_image(input.format) && io::has_alpha(shape);
   io::write_file(arguments.output, spectrum_picture(spectrum, transform.options.axes,
                                                     io::channels_of(shape) - (has_alpha ? 1 : 0)));

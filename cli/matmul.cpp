@@ -55,13 +55,18 @@ void run_matmul(const MatmulArguments& arguments) {
   const Shape shape = matmul_shape(a.array.shape(), b.array.shape());
   check_result(arguments, result, shape);
 
-  const Queue queue{open_for(arguments, matmul_work(type, a.array.shape(), b.array.shape(), precision))};
-  check_arithmetic(queue.device(), type);
-  if (!arguments.reproducible) note_unused_precision(queue.device(), type, precision);
-  note_unusable_tuning(queue.device());
+  const Executor executor{arguments, matmul_work(type, a.array.shape(), b.array.shape(), precision)};
+  executor.check_arithmetic(type);
+  for (const Device& device : executor.devices()) {
+    if (!arguments.reproducible) note_unused_precision(device, type, precision);
+    note_unusable_tuning(device);
+  }
+  const Queue& queue = executor.queue();
   const Array c{queue.device(), result, shape};
-  matmul(queue, upload(queue, a.array, type), upload(queue, b.array, type), c,
-         {.precision = precision, .reproducible = arguments.reproducible});
+  executor.run([&](const auto& on) {
+    matmul(on, upload(queue, a.array, type), upload(queue, b.array, type), c,
+           {.precision = precision, .reproducible = arguments.reproducible});
+  });
   deliver(arguments, queue, c);
 }
 

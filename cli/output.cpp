@@ -60,6 +60,13 @@ std::string size_text(std::size_t bytes) {
   return fmt::format("{:.4g} {}", amount, units[unit]);
 }
 
+int exit_status_of(const std::exception& failure) {
+  const auto* error = dynamic_cast<const Error*>(&failure);
+  const bool is_bad_input = error != nullptr && (error->code() == ErrorCode::invalid_argument ||
+                                                 error->code() == ErrorCode::unsupported);
+  return is_bad_input ? 2 : 1;
+}
+
 void note(std::string message) {
   // A file's name or contents, or a compiler's log, may hold line breaks and terminal escapes.
   std::ranges::replace_if(message, [](unsigned char byte) { return byte < ' '; }, ' ');

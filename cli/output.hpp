@@ -35,4 +35,7 @@ void print(std::string_view text);
 /// Flushes standard output, and throws if anything sent to it was lost.
 void finish_printing();
 
+/// 2 for bad usage or input, and 1 for anything else.
+[[nodiscard]] int exit_status_of(const std::exception& failure);
+
 }  // namespace troika::cli

@@ -70,17 +70,20 @@ void run_reduce(const ReduceArguments& arguments) {
   Work work = y ? dot_work(type, x.array.shape(), options.axis)
                 : reduce_work(options.op, type, x.array.shape(), options.axis);
   if (result == Type::f64) work.type = result;
-  const Queue queue{open_for(arguments, work)};
-  check_arithmetic(queue.device(), type);
-  check_arithmetic(queue.device(), result);
+  const Executor executor{arguments, work};
+  executor.check_arithmetic(type);
+  executor.check_arithmetic(result);
+  const Queue& queue = executor.queue();
   const Array input = upload(queue, x.array, type);
   const Array output{queue.device(), result, shape};
-  if (y) {
-    dot(queue, input, upload(queue, y->array, type), output,
-        {.axis = options.axis, .conjugate = arguments.conjugate, .reproducible = arguments.reproducible});
-  } else {
-    reduce(queue, input, output, options);
-  }
+  executor.run([&](const auto& on) {
+    if (y) {
+      dot(on, input, upload(queue, y->array, type), output,
+          {.axis = options.axis, .conjugate = arguments.conjugate, .reproducible = arguments.reproducible});
+    } else {
+      reduce(on, input, output, options);
+    }
+  });
   deliver(arguments, queue, output);
 }
 

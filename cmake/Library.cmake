@@ -1,4 +1,4 @@
-# The library, troika::troika. core/, backends/, kernels/, model/ and bindings/c add their sources to it.
+# The library, troika::troika. core/, backends/, kernels/, model/, distributed/ and bindings/c add their sources to it.
 find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)

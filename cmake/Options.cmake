@@ -5,5 +5,6 @@ function(troika_target_options target)
   # Contraction is off so that only an explicit fma fuses, on every compiler.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -ffp-contract=off
-    $<$<BOOL:${TROIKA_WERROR}>:-Werror>>)
+    $<$<BOOL:${TROIKA_WERROR}>:-Werror>>
+    $<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-std=f2018 -Wall $<$<BOOL:${TROIKA_WERROR}>:-Werror>>)
 endfunction()

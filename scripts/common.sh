@@ -8,7 +8,10 @@ build=$root/build
 # PoCL is here so that the OpenCL backend has a device on any machine.
 build_packages=(g++ cmake ninja-build pkgconf libtbb-dev libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libpng-dev libjpeg-dev libexif-dev libsndfile1-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd)
-test_packages=(libgtest-dev libgmock-dev git dpkg-dev file)
+test_packages=(libgtest-dev libgmock-dev git dpkg-dev file gfortran libopenmpi-dev openmpi-bin python3-dev python3-venv)
+python=$build/venv/bin/python
+# The optional parts, all of which the tests cover.
+test_options=(-DTROIKA_BUILD_TESTS=ON -DTROIKA_MPI=ON -DTROIKA_FORTRAN=ON -DTROIKA_PYTHON=ON "-DPython_EXECUTABLE=$python")
 
 # NVIDIA's installers leave the toolkit off PATH.
 if [[ -x /usr/local/cuda/bin/nvcc ]]; then PATH=$PATH:/usr/local/cuda/bin; fi
@@ -73,6 +76,16 @@ install_missing() {
 in_turn() {
   mkdir -p "$build"
   flock --close "$build" "$@" </dev/null
+}
+
+# Python's tools go into an environment of their own in the build folder, made by $PYTHON or the system's Python.
+install_python_tools() {
+  local wanted=$root/tests/python/requirements.txt
+  cmp -s "$wanted" "$build/venv/requirements.txt" && return
+  say "Installing Python's tools into $build/venv"
+  [[ -x $python ]] || quietly "${PYTHON:-$(command -pv python3)}" -m venv "$build/venv" || die "Could not make a Python environment."
+  quietly "$python" -m pip install --requirement "$wanted" || die "Could not install what $wanted lists."
+  cp "$wanted" "$build/venv"
 }
 
 # configure [CMAKE_OPTION...]: a build folder keeps the generator and the options that it already has.

@@ -1,4 +1,7 @@
 find_package(GTest REQUIRED)
+if(TROIKA_PYTHON)
+  get_directory_property(python DIRECTORY ${PROJECT_SOURCE_DIR}/bindings/python DEFINITION Python_EXECUTABLE)
+endif()
 
 # One suite. Each folder below adds its sources to it.
 add_executable(troika-tests support/devices.cpp support/guarded.cpp support/placed.cpp)
@@ -8,6 +11,7 @@ target_compile_options(troika-tests PRIVATE -O0)
 target_link_libraries(troika-tests PRIVATE troika::troika troika_reference fmt::fmt hwy::hwy
   GTest::gmock GTest::gtest_main)
 
+add_subdirectory(distributed)
 add_subdirectory(kernels)
 add_subdirectory(reproducible)
 add_subdirectory(runtime)
@@ -21,6 +25,9 @@ if(NOT TROIKA_TEST_LIBRARY_ONLY)
   add_subdirectory(probe)
   add_subdirectory(examples)
   add_subdirectory(packaging)
+  if(TROIKA_FORTRAN)
+    add_subdirectory(fortran)
+  endif()
 endif()
 
 add_test(NAME suite COMMAND troika-tests)
@@ -44,3 +51,8 @@ foreach(feature fma denormals)
   add_test(NAME opencl-without-${feature} COMMAND troika-tests --gtest_filter=LesserDevice.*:CLesserDevice.*)
   set_tests_properties(opencl-without-${feature} PROPERTIES ENVIRONMENT "${environment};TROIKA_OPENCL_${variable}=off")
 endforeach()
+
+if(TROIKA_PYTHON)
+  add_test(NAME python COMMAND ${python} -B -m pytest --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(python PROPERTIES ENVIRONMENT "${environment};PYTHONPATH=${CMAKE_BINARY_DIR}/python")
+endif()

@@ -64,6 +64,12 @@ Queue borrow_cuda_stream(CUstream_st* stream) {
       device, backend::device_as<CudaDevice>("borrow_cuda_stream", device).borrow_queue(stream));
 }
 
+Queue borrow_default_cuda_stream(const Device& device) {
+  return detail::borrow_queue(
+      device,
+      backend::device_as<CudaDevice>("borrow_default_cuda_stream", device).borrow_queue(CU_STREAM_LEGACY));
+}
+
 Buffer borrow_cuda_memory(const Device& device, void* pointer, std::size_t bytes) {
   const auto& cuda = backend::device_as<CudaDevice>("borrow_cuda_memory", device);
   if (bytes > 0) {
@@ -72,6 +78,23 @@ Buffer borrow_cuda_memory(const Device& device, void* pointer, std::size_t bytes
   }
   return detail::borrow_memory(device, {.handle = pointer, .alignment = backend::alignment_of(pointer)},
                                bytes);
+}
+
+void order_cuda_streams(const Device& device, CUstream_st* earlier, CUstream_st* later) {
+  using backend::cuda::check, backend::cuda::driver;
+  const backend::cuda::ContextScope scope{
+      backend::device_as<CudaDevice>("order_cuda_streams", device).context()};
+  CUevent made = nullptr;
+  check(driver().cuEventCreate(&made, CU_EVENT_DISABLE_TIMING), "ordering streams");
+  const std::unique_ptr<CUevent_st, CUresult (*)(CUevent)> event{made, driver().cuEventDestroy};
+  check(driver().cuEventRecord(made, earlier), "ordering streams");
+  check(driver().cuStreamWaitEvent(later, made, 0), "ordering streams");
+}
+
+void finish_cuda_context(const Device& device) {
+  const backend::cuda::ContextScope scope{
+      backend::device_as<CudaDevice>("finish_cuda_context", device).context()};
+  backend::cuda::check(backend::cuda::driver().cuCtxSynchronize(), "running queued work");
 }
 
 CUctx_st* cuda_context(const Device& device) {

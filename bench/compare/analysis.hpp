@@ -69,6 +69,18 @@ using Series = std::vector<const Comparison*>;
 [[nodiscard]] std::vector<Series> series_in(const Report& report);
 [[nodiscard]] std::vector<Crossover> crossovers_in(const Report& report, const Series& series);
 
+/// A device that is slower than the same model in the report's other runs.
+struct Straggler {
+  std::string device;
+  std::size_t slow_cases =
+      0;                  ///< In which it takes over 1.2 times the others' median, and is not tied with that.
+  std::size_t cases = 0;  ///< That they share.
+  double worst_ratio = 0;
+  std::string worst_case{};
+};
+
+[[nodiscard]] std::vector<Straggler> stragglers_in(const Report& report);
+
 inline constexpr std::array<std::string_view, 5> ceiling_names{"rate.f32", "rate.f64", "rate.i32",
                                                                "bandwidth.copy", "bandwidth.read"};
 

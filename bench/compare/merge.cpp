@@ -65,7 +65,41 @@ Change::Verdict verdict_on(const Result& before, const Result& after, double thr
   return 1 / ratio > 1 + threshold ? Change::Verdict::faster : Change::Verdict::unchanged;
 }
 
+constexpr double straggling_ratio = 1.2;
+
+/// The median of the times of the same model of device in the other runs; null if there is none.
+const Times* usual_time(const Report& report, const Comparison& comparison, const ComparedDevice& device) {
+  std::vector<const Times*> times;
+  for (const ComparedDevice& other : report.devices) {
+    const Result* result = correct_result(comparison, other.info.id);
+    const bool is_alike = other.info.backend == device.info.backend && other.info.name == device.info.name;
+    if (result != nullptr && is_alike && other.run != device.run) times.push_back(&result->kernel);
+  }
+  std::ranges::sort(times, {}, &Times::median);
+  return times.empty() ? nullptr : times[(times.size() - 1) / 2];
+}
+
 }  // namespace
+
+std::vector<Straggler> stragglers_in(const Report& report) {
+  std::vector<Straggler> stragglers;
+  for (const ComparedDevice& device : report.devices) {
+    Straggler found{device.info.id};
+    for (const Comparison& comparison : report.comparisons) {
+      const Result* own = correct_result(comparison, device.info.id);
+      const Times* usual = own != nullptr ? usual_time(report, comparison, device) : nullptr;
+      if (usual == nullptr) continue;
+      ++found.cases;
+      const double ratio = own->kernel.median() / usual->median();
+      if (!(ratio > straggling_ratio) || is_tie(own->kernel, *usual)) continue;
+      ++found.slow_cases;
+      if (ratio > found.worst_ratio) found.worst_case = title_of(comparison);
+      found.worst_ratio = std::max(found.worst_ratio, ratio);
+    }
+    if (found.slow_cases > 0) stragglers.push_back(found);
+  }
+  return stragglers;
+}
 
 Report merge(std::span<const Report> reports) {
   Report merged;

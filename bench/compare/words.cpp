@@ -181,6 +181,11 @@ std::vector<std::string> troubles_in(const Report& report) {
     }
     if (!agrees(comparison)) lines.push_back(disagreement_text(comparison));
   }
+  for (const Straggler& slow : stragglers_in(report)) {
+    lines.push_back(fmt::format(
+        "{} is SLOW in {} of {} case(s): in {} it takes {:.2f} times as long as the same model elsewhere.",
+        slow.device, slow.slow_cases, slow.cases, slow.worst_case, slow.worst_ratio));
+  }
   for (const Run& run : report.runs) {
     if (!run.interrupted) continue;
     lines.push_back(fmt::format("The run {}was interrupted, so some results are missing.",

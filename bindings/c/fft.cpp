@@ -44,6 +44,12 @@ troika_status troika_fft(const troika_queue* queue, const troika_array* input, c
       [&] { fft(get(queue, "queue"), get(input, "input"), get(output, "output"), read_options(options)); });
 }
 
+troika_status troika_group_fft(const troika_group* group, const troika_array* input,
+                               const troika_array* output, const troika_fft_options* options) {
+  return guard(
+      [&] { fft(get(group, "group"), get(input, "input"), get(output, "output"), read_options(options)); });
+}
+
 troika_status troika_fft_plan_create(const troika_device* device, troika_type type, int rank,
                                      const int64_t* shape, const troika_fft_options* options,
                                      troika_fft_plan** plan) {

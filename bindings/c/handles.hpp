@@ -6,6 +6,7 @@
 
 #include "bindings/c/arguments.hpp"
 #include "bindings/c/guard.hpp"
+#include "troika/group.hpp"
 #include "troika/profile.hpp"
 #include "troika/queue.hpp"
 #include "troika/tensor_map.hpp"
@@ -22,6 +23,9 @@ struct troika_device {
 };
 struct troika_event {
   troika::Event value;
+};
+struct troika_group {
+  troika::DeviceGroup value;
 };
 struct troika_pinned_buffer {
   troika::PinnedBuffer value;

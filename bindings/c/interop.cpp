@@ -69,6 +69,24 @@ troika_status troika_host_borrow_memory(const troika_device* device, void* point
       buffer, [&] { return borrow_host_memory(get(device, "device"), bytes_at(pointer, bytes, "pointer")); });
 }
 
+troika_status troika_host_borrow_array(void* origin, troika_type type, int rank, const int64_t* shape,
+                                       const int64_t* byte_strides, troika_array** array) {
+  return create(array, [&] {
+    const Shape extents{per_axis(shape, rank, "shape")};
+    if (extents.size() > 0) need(origin, "origin");
+    if (byte_strides == nullptr)
+      return borrow_host_array(origin, element_type(type), extents, Strides::row_major(extents));
+    const auto element = static_cast<std::int64_t>(size_of(element_type(type)));
+    std::vector<std::int64_t> strides;
+    for (const std::int64_t bytes : per_axis(byte_strides, rank, "byte_strides")) {
+      if (bytes % element != 0)
+        refuse("a stride of {} bytes is no whole number of elements of {}", bytes, element);
+      strides.push_back(bytes / element);
+    }
+    return borrow_host_array(origin, element_type(type), extents, Strides{strides});
+  });
+}
+
 troika_status troika_host_get_pointer(const troika_buffer* buffer, void** pointer) {
   return answer(pointer, [&] { return host_pointer(get(buffer, "buffer")); });
 }

@@ -39,6 +39,39 @@ Precision precision_of(troika_precision precision, const char* name) {
   return enumerator(precision, Precision::split, name);
 }
 
+MatmulOptions read_options(const troika_matmul_options* options) {
+  const troika_matmul_options given = read_struct(options, default_matmul, "options");
+  return {.alpha = std::complex{given.alpha, given.alpha_imag},
+          .beta = std::complex{given.beta, given.beta_imag},
+          .precision = precision_of(given.precision, "precision"),
+          .variant = given.variant != nullptr ? given.variant : "",
+          .reproducible = given.reproducible != 0};
+}
+
+ReduceOptions read_options(const troika_reduce_options* options) {
+  const troika_reduce_options given = read_struct(options, default_reduce, "options");
+  return {.op = op_of(given.op),
+          .axis = axis_of(given.axis),
+          .ddof = given.ddof,
+          .reproducible = given.reproducible != 0};
+}
+
+DotOptions read_options(const troika_dot_options* options) {
+  const troika_dot_options given = read_struct(options, default_dot, "options");
+  return {.axis = axis_of(given.axis),
+          .conjugate = given.conjugate != 0,
+          .reproducible = given.reproducible != 0};
+}
+
+ConvolveOptions read_options(const troika_convolve_options* options) {
+  const troika_convolve_options given = read_struct(options, {}, "options");
+  return {.border = enumerator(given.border, Border::wrap, "border"),
+          .border_value = given.border_value,
+          .correlate = given.correlate != 0,
+          .method = enumerator(given.method, ConvolveMethod::fft, "method"),
+          .reproducible = given.reproducible != 0};
+}
+
 }  // namespace
 
 troika_status troika_precision_get_name(troika_precision precision, const char** name) {
@@ -56,15 +89,14 @@ troika_status troika_matmul_options_init(troika_matmul_options* options, size_t 
 
 troika_status troika_matmul(const troika_queue* queue, const troika_array* a, const troika_array* b,
                             const troika_array* c, const troika_matmul_options* options) {
-  return guard([&] {
-    const troika_matmul_options given = read_struct(options, default_matmul, "options");
-    matmul(get(queue, "queue"), get(a, "a"), get(b, "b"), get(c, "c"),
-           {.alpha = std::complex{given.alpha, given.alpha_imag},
-            .beta = std::complex{given.beta, given.beta_imag},
-            .precision = precision_of(given.precision, "precision"),
-            .variant = given.variant != nullptr ? given.variant : "",
-            .reproducible = given.reproducible != 0});
-  });
+  return guard(
+      [&] { matmul(get(queue, "queue"), get(a, "a"), get(b, "b"), get(c, "c"), read_options(options)); });
+}
+
+troika_status troika_group_matmul(const troika_group* group, const troika_array* a, const troika_array* b,
+                                  const troika_array* c, const troika_matmul_options* options) {
+  return guard(
+      [&] { matmul(get(group, "group"), get(a, "a"), get(b, "b"), get(c, "c"), read_options(options)); });
 }
 
 troika_status troika_matmul_precision(const troika_device* device, troika_precision permitted,
@@ -97,12 +129,14 @@ troika_status troika_reduce_options_init(troika_reduce_options* options, size_t 
 troika_status troika_reduce(const troika_queue* queue, const troika_array* input, const troika_array* output,
                             const troika_reduce_options* options) {
   return guard([&] {
-    const troika_reduce_options given = read_struct(options, default_reduce, "options");
-    reduce(get(queue, "queue"), get(input, "input"), get(output, "output"),
-           {.op = op_of(given.op),
-            .axis = axis_of(given.axis),
-            .ddof = given.ddof,
-            .reproducible = given.reproducible != 0});
+    reduce(get(queue, "queue"), get(input, "input"), get(output, "output"), read_options(options));
+  });
+}
+
+troika_status troika_group_reduce(const troika_group* group, const troika_array* input,
+                                  const troika_array* output, const troika_reduce_options* options) {
+  return guard([&] {
+    reduce(get(group, "group"), get(input, "input"), get(output, "output"), read_options(options));
   });
 }
 
@@ -127,11 +161,14 @@ troika_status troika_dot_options_init(troika_dot_options* options, size_t struct
 troika_status troika_dot(const troika_queue* queue, const troika_array* a, const troika_array* b,
                          const troika_array* output, const troika_dot_options* options) {
   return guard([&] {
-    const troika_dot_options given = read_struct(options, default_dot, "options");
-    dot(get(queue, "queue"), get(a, "a"), get(b, "b"), get(output, "output"),
-        {.axis = axis_of(given.axis),
-         .conjugate = given.conjugate != 0,
-         .reproducible = given.reproducible != 0});
+    dot(get(queue, "queue"), get(a, "a"), get(b, "b"), get(output, "output"), read_options(options));
+  });
+}
+
+troika_status troika_group_dot(const troika_group* group, const troika_array* a, const troika_array* b,
+                               const troika_array* output, const troika_dot_options* options) {
+  return guard([&] {
+    dot(get(group, "group"), get(a, "a"), get(b, "b"), get(output, "output"), read_options(options));
   });
 }
 
@@ -191,13 +228,17 @@ troika_status troika_convolve(const troika_queue* queue, const troika_array* ima
                               const troika_filter* filter, const troika_array* output,
                               const troika_convolve_options* options) {
   return guard([&] {
-    const troika_convolve_options given = read_struct(options, {}, "options");
     convolve(get(queue, "queue"), get(image, "image"), get(filter, "filter"), get(output, "output"),
-             {.border = enumerator(given.border, Border::wrap, "border"),
-              .border_value = given.border_value,
-              .correlate = given.correlate != 0,
-              .method = enumerator(given.method, ConvolveMethod::fft, "method"),
-              .reproducible = given.reproducible != 0});
+             read_options(options));
+  });
+}
+
+troika_status troika_group_convolve(const troika_group* group, const troika_array* image,
+                                    const troika_filter* filter, const troika_array* output,
+                                    const troika_convolve_options* options) {
+  return guard([&] {
+    convolve(get(group, "group"), get(image, "image"), get(filter, "filter"), get(output, "output"),
+             read_options(options));
   });
 }
 

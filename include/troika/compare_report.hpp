@@ -60,7 +60,8 @@ struct Comparison {
   std::vector<Result> results{};
 };
 
-/// Where and when some of the results were measured. It lacks the host's name, since reports are passed on.
+/// Where and when some of the results were measured. Reports are passed on, so only one that was made under
+/// mpirun has the hosts' names.
 struct Run {
   std::string name{};  ///< What `merge` puts before the ids of this run's devices.
   std::string troika_version{};

@@ -26,6 +26,7 @@ typedef struct troika_event troika_event;
 typedef struct troika_fft_plan troika_fft_plan;
 typedef struct troika_filter troika_filter;
 typedef struct troika_graph troika_graph;
+typedef struct troika_group troika_group;
 typedef struct troika_kernel troika_kernel;
 typedef struct troika_pinned_buffer troika_pinned_buffer;
 typedef struct troika_preconditioner troika_preconditioner;
@@ -630,6 +631,10 @@ TROIKA_API troika_status troika_opencl_get_memory(const troika_buffer* buffer, v
 /// These are for the CPU backend.
 TROIKA_API troika_status troika_host_borrow_memory(const troika_device* device, void* pointer, size_t bytes,
                                                    troika_buffer** buffer);
+/// An array of the device "cpu" whose element (0, ..., 0) is at `origin`. Null strides mean row-major.
+TROIKA_API troika_status troika_host_borrow_array(void* origin, troika_type type, int rank,
+                                                  const int64_t* shape, const int64_t* byte_strides,
+                                                  troika_array** array);
 TROIKA_API troika_status troika_host_get_pointer(const troika_buffer* buffer, void** pointer);
 
 /// `arena` is the address of a tbb::task_arena. Troika's is valid until the device closes or its thread limit
@@ -1137,6 +1142,38 @@ typedef struct troika_solve_report {
 TROIKA_API troika_status troika_solve(const troika_queue* queue, const troika_sparse* a,
                                       const troika_array* b, const troika_array* x,
                                       const troika_solve_options* options, troika_solve_report* report);
+
+// ---- Several devices, as in troika/group.hpp
+
+/// As troika::GroupOptions.
+typedef struct troika_group_options {
+  size_t struct_size;
+  size_t chunk_bytes;  ///< 64 MiB by default.
+  size_t pinned_count;
+  const troika_pinned_buffer* const* pinned;
+} troika_group_options;
+TROIKA_API troika_status troika_group_options_init(troika_group_options* options, size_t struct_size);
+
+/// `specs` is a list such as "cuda:0,cpu".
+TROIKA_API troika_status troika_group_open(const char* specs, const troika_group_options* options,
+                                           troika_group** group);
+TROIKA_API void troika_group_release(troika_group* group);
+
+/// The operations of these names, on arrays of the CPU backend. Each returns with its result in place.
+TROIKA_API troika_status troika_group_matmul(const troika_group* group, const troika_array* a,
+                                             const troika_array* b, const troika_array* c,
+                                             const troika_matmul_options* options);
+TROIKA_API troika_status troika_group_reduce(const troika_group* group, const troika_array* input,
+                                             const troika_array* output,
+                                             const troika_reduce_options* options);
+TROIKA_API troika_status troika_group_dot(const troika_group* group, const troika_array* a,
+                                          const troika_array* b, const troika_array* output,
+                                          const troika_dot_options* options);
+TROIKA_API troika_status troika_group_convolve(const troika_group* group, const troika_array* image,
+                                               const troika_filter* filter, const troika_array* output,
+                                               const troika_convolve_options* options);
+TROIKA_API troika_status troika_group_fft(const troika_group* group, const troika_array* input,
+                                          const troika_array* output, const troika_fft_options* options);
 
 // ---- Occupancy, as in troika/occupancy.hpp
 

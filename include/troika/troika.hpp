@@ -1,4 +1,4 @@
-// The whole C++ API, but for troika/interop.
+// The whole C++ API, but for troika/interop and the optional components.
 #pragma once
 
 #include "troika/array.hpp"
@@ -14,6 +14,7 @@
 #include "troika/fft.hpp"
 #include "troika/filter.hpp"
 #include "troika/graph.hpp"
+#include "troika/group.hpp"
 #include "troika/histogram.hpp"
 #include "troika/host_span.hpp"
 #include "troika/kernel.hpp"

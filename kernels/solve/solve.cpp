@@ -10,6 +10,7 @@
 
 #include "core/float_modes.hpp"
 #include "kernels/solve/iteration.hpp"
+#include "kernels/solve/stopping.hpp"
 #include "troika/copy.hpp"
 #include "troika/reduce.hpp"
 #include "troika/trace.hpp"
@@ -18,9 +19,6 @@ namespace troika {
 namespace kernels {
 namespace {
 
-/// Restarts in a row that may bring no real gain on the best residual.
-constexpr int most_vain_restarts = 10;
-constexpr double real_gain = 0.9;
 /// The host looks after a quarter as many iterations as have run. Those past a stop change nothing.
 constexpr std::int64_t least_batch = 2;
 constexpr std::int64_t most_batch = 128;
@@ -32,19 +30,18 @@ class Solve {
         a_{&a},
         b_{&b},
         options_{&options},
-        tolerance_{options.tolerance.value_or(a.type() == Type::f64 ? 1e-8 : 1e-5)},
-        limit_{options.max_iterations.value_or(100 * a.shape()[0])},
+        stopping_{options, a.type(), a.shape()[0]},
         iteration_{
             queue, a, options.method,
             options.preconditioner ? &detail::PreconditionerState::of(*options.preconditioner) : nullptr},
         b_norm_{norm_of(b)} {}
 
-  [[nodiscard]] double tolerance() const { return tolerance_; }
+  [[nodiscard]] const Stopping& stopping() const { return stopping_; }
 
   SolveReport run(const Array& x) {
     if (b_norm_ != 0) {
       if (options_->has_guess) copy(*queue_, x, iteration_.x());
-      report_.stop = iterate();
+      iterate();
     }
     copy(*queue_, iteration_.x(), x);
     queue_->finish();
@@ -58,24 +55,14 @@ class Solve {
     return download_values(*queue_, norm)[0];
   }
 
-  SolveStop iterate() {
+  void iterate() {
     Iteration::Status last;
-    double best = INFINITY;
-    for (int starts = 0, vain_restarts = 0;; ++starts) {
+    for (int starts = 0;; ++starts) {
       copy(*queue_, *b_, iteration_.r());
       if (starts > 0 || options_->has_guess)
         spmv(*queue_, *a_, iteration_.x(), iteration_.r(), {.alpha = -1, .beta = 1});
       const double norm = starts > 0 || options_->has_guess ? norm_of(iteration_.r()) : b_norm_;
-      report_.residual = norm / b_norm_;
-      if (!std::isfinite(report_.residual)) return SolveStop::not_finite;
-      if (report_.residual <= tolerance_) return SolveStop::converged;
-      if (report_.iterations >= limit_) return SolveStop::iteration_limit;
-      // With no tolerance, the caller wants the iterations whatever they gain.
-      const bool counts = norm < real_gain * best || (tolerance_ == 0 && last.iterations > 0);
-      vain_restarts = counts ? 0 : vain_restarts + 1;
-      if (vain_restarts > most_vain_restarts)
-        return last.broke_down ? SolveStop::breakdown : SolveStop::stagnated;
-      best = std::min(best, norm);
+      if (stopping_.judge(report_, norm / b_norm_, {last.iterations, last.broke_down})) return;
       report_.restarts = starts;
       // After a breakdown at the very start, the same shadow would give the same again.
       last = run_from(norm, last.broke_down && last.iterations == 0 ? std::optional<std::uint64_t>{starts}
@@ -85,13 +72,12 @@ class Solve {
   }
 
   Iteration::Status run_from(double norm, std::optional<std::uint64_t> shadow_seed) {
-    const int reach = a_->type() == Type::f64 ? 1000 : 120;
-    const double unscale = std::ldexp(1.0, std::clamp(std::ilogb(norm), -reach, reach));
-    const double target = tolerance_ * (b_norm_ / unscale);
+    const double unscale = power_of_two_near(norm, a_->type());
+    const double target = stopping_.tolerance() * (b_norm_ / unscale);
     iteration_.start(unscale, target * target, shadow_seed);
     if (!step_) step_.emplace(queue_->device(), [&](const Queue& recorder) { iteration_.step(recorder); });
     Iteration::Status status;
-    for (std::int64_t left = limit_ - report_.iterations; left > 0 && !status.is_stopped;) {
+    for (std::int64_t left = stopping_.limit() - report_.iterations; left > 0 && !status.is_stopped;) {
       const std::int64_t batch = std::min(std::clamp(status.iterations / 4, least_batch, most_batch), left);
       for (std::int64_t i = 0; i < batch; ++i) queue_->replay(*step_);
       left -= batch;
@@ -108,8 +94,7 @@ class Solve {
   const SparseMatrix* a_;
   const Array* b_;
   const SolveOptions* options_;
-  double tolerance_;
-  std::int64_t limit_;
+  Stopping stopping_;
   Iteration iteration_;
   double b_norm_;
   std::optional<Graph> step_;
@@ -119,10 +104,6 @@ class Solve {
 void check_options(const Checks& check, const Queue& queue, const SparseMatrix& a,
                    const SolveOptions& options) {
   (void)name_of(options.method);
-  if (options.tolerance && !(*options.tolerance >= 0))
-    check.refuse(fmt::format("the tolerance is {}, but must be 0 or more", *options.tolerance));
-  if (options.max_iterations.value_or(0) < 0)
-    check.refuse(fmt::format("the most iterations are {}, but must be 0 or more", *options.max_iterations));
   if (options.reproducible) check.can_reproduce();
   if (!options.preconditioner) return;
   const auto& preconditioner = detail::PreconditionerState::of(*options.preconditioner);
@@ -131,15 +112,6 @@ void check_options(const Checks& check, const Queue& queue, const SparseMatrix& 
     check.refuse(fmt::format("the preconditioner is for {} rows of {}, but the matrix has {} of {}",
                              preconditioner.size, name_of(preconditioner.type), a.shape()[0],
                              name_of(a.type())));
-  }
-}
-
-std::string_view cause_of(SolveStop stop) {
-  switch (stop) {
-    case SolveStop::iteration_limit: return "that is the limit; allow more, or try another preconditioner";
-    case SolveStop::breakdown: return "it broke down at every restart; try another method or preconditioner";
-    case SolveStop::stagnated: return "rounding keeps it there; loosen the tolerance";
-    default: return "the data holds a NaN or an infinity, or the iteration diverged";
   }
 }
 
@@ -161,13 +133,8 @@ SolveReport solve(const Queue& queue, const SparseMatrix& a, const Array& b, con
 
   kernels::Solve solver{queue, a, b, options};
   const SolveReport report = solver.run(x);
-  if (report.stop == SolveStop::converged || !options.must_converge) return report;
-  throw SolveError{
-      fmt::format(
-          "solve: {} did not converge: after {} iteration(s) the residual is {:.2g}, not {:g}, and {}",
-          name_of(options.method), report.iterations, report.residual, solver.tolerance(),
-          kernels::cause_of(report.stop)),
-      report};
+  solver.stopping().throw_unless_converged(report, options);
+  return report;
 }
 
 }  // namespace troika

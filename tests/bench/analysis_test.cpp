@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "bench/compare/words.hpp"
 #include "tests/bench/made_up.hpp"
 
 namespace troika::compare {
@@ -149,6 +150,20 @@ TEST(CompareBaseline, FollowsADeviceByItsModel) {
   EXPECT_EQ(changes[0].before.median(), 2);
   EXPECT_EQ(changes[1].device, "opencl:1");
   EXPECT_EQ(changes[1].before.median(), 3);
+}
+
+TEST(CompareNodes, OneThatIsSlowerThanItsLikeIsNamed) {
+  std::vector<Report> nodes;
+  for (const double seconds : {1.0, 1.1, 2.0, 1.0}) {
+    Report& node = nodes.emplace_back(made_up_machine());
+    node.runs[0].name = std::string{"node"}.append(std::to_string(nodes.size()));
+    node.comparisons = {product(100, {timed("cpu:0", 9), timed("cuda:0", seconds)})};
+  }
+  nodes[3].devices[0].info.name = "An older CPU";
+  nodes[3].comparisons[0].results[0] = timed("cpu:0", 90);
+  EXPECT_EQ(troubles_in(merge(nodes)),
+            std::vector<std::string>{"node3/cuda:0 is SLOW in 1 of 1 case(s): in matmul f32-100 it takes "
+                                     "2.00 times as long as the same model elsewhere."});
 }
 
 }  // namespace

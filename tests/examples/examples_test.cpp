@@ -36,6 +36,10 @@ TEST_P(Example, PowerIteration) {
   EXPECT_TRUE(says("power-iteration", "the greatest eigenvalue is 1.015e+05"));
 }
 TEST_P(Example, Rotate) { EXPECT_TRUE(says("rotate", "turned by 30 degrees to within 1.5 levels")); }
+TEST_P(Example, Group) {
+  EXPECT_TRUE(prints(run_example("group", device().info().id),
+                     device().info().id + " did 100%, and the product is: right\n"));
+}
 TEST_P(Example, EdgesOfAStep) {
   EXPECT_TRUE(says("edges", "19200 plain pixels, and edges from weak to strong 200 200 200 200"));
 }

@@ -54,3 +54,13 @@ poison_vendor_headers() {
   export CPATH=$work/poison
   [[ $("$CC" -fsyntax-only -xc - <<<'#include <CL/cl.h>' 2>&1) == *'must not need'* ]] || fail "the poison is not seen"
 }
+
+# Makes troika.git.
+snapshot_checkout() {
+  [[ $(git -C "$root" rev-parse --show-toplevel 2>/dev/null) == "$root" ]] || skip "$root is not a git checkout"
+  step "The tracked files, as they are now, go into a repository of their own"
+  git init --quiet --bare --initial-branch=main troika.git
+  local snapshot=(git -C "$root" "--git-dir=$work/troika.git" "--work-tree=$root" -c user.name=test -c user.email=test@localhost)
+  git -C "$root" ls-files -z | "${snapshot[@]}" update-index --add --remove -z --stdin
+  "${snapshot[@]}" update-ref HEAD "$("${snapshot[@]}" commit-tree -m Snapshot "$("${snapshot[@]}" write-tree)")"
+}

@@ -4,13 +4,7 @@
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/installed.sh"
 
-[[ $(git -C "$root" rev-parse --show-toplevel 2>/dev/null) == "$root" ]] || skip "$root is not a git checkout"
-
-step "The tracked files, as they are now, go into a repository of their own"
-git init --quiet --bare --initial-branch=main troika.git
-snapshot=(git -C "$root" "--git-dir=$work/troika.git" "--work-tree=$root" -c user.name=test -c user.email=test@localhost)
-git -C "$root" ls-files -z | "${snapshot[@]}" update-index --add --remove -z --stdin
-"${snapshot[@]}" update-ref HEAD "$("${snapshot[@]}" commit-tree -m Snapshot "$("${snapshot[@]}" write-tree)")"
+snapshot_checkout
 
 step "The parent builds with none of the command's dependencies"
 cp -r "$here/parent" parent

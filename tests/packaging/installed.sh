@@ -7,7 +7,7 @@ check_headers() {
   local strict=(-fsyntax-only -Wall -Wextra -pedantic -Werror "-I$prefix/include")
   quietly "$CC" -std=c99 -Wstrict-prototypes "${strict[@]}" -xc - <<<'#include <troika/troika.h>'
   quietly "$CXX" -std=c++11 "${strict[@]}" -xc++ - <<<'#include <troika/troika.h>'
-  find "$prefix/include" -type f -printf '#include <%P>\n' >all.cpp
+  find "$prefix/include" -type f -not -name mpi.hpp -printf '#include <%P>\n' >all.cpp
   quietly "$CXX" -std=c++20 "${strict[@]}" all.cpp
 }
 
@@ -31,7 +31,7 @@ check_shared_symbols() {
   (($(stat -Lc %s "$library") < 25000000)) || fail "the library is over 25 MB"
 
   nm --dynamic --defined-only --demangle --format=just-symbols "$library" | sort -u >exports
-  without '^(troika_|troika::|(typeinfo|typeinfo name|vtable) for troika::Error$)' <exports | none "foreign exports:"
+  without '^(troika_|troika::|(typeinfo|typeinfo name|vtable) for troika::(Solve)?Error$)' <exports | none "foreign exports:"
   # What each export is, or is a member of, must be declared with TROIKA_API. GCC cannot hide type_of.
   cat "$prefix"/include/troika/{,interop/}*.h* | grep TROIKA_API >declared
   sed -nE 's/^(troika::(detail::)?)?(\w+).*/\3/p' exports | without '^(typeinfo|vtable|type_of)$' | sort -u |

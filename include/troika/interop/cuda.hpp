@@ -17,8 +17,18 @@ namespace troika {
 /// On a primary context, which the CUDA runtime uses, its device() is the one that open_device gives.
 [[nodiscard]] TROIKA_API Queue borrow_cuda_stream(CUstream_st* stream);
 
+/// The same for the legacy default stream of an open device, which needs no current context.
+[[nodiscard]] TROIKA_API Queue borrow_default_cuda_stream(const Device& device);
+
 /// A Buffer over the host's device, managed or mapped memory, which must outlive the work queued on it.
 [[nodiscard]] TROIKA_API Buffer borrow_cuda_memory(const Device& device, void* pointer, std::size_t bytes);
+
+/// Makes later work on the stream `later` wait for what is now in `earlier`, while the host goes on. Both are
+/// streams of the device's context, as is a default one.
+TROIKA_API void order_cuda_streams(const Device& device, CUstream_st* earlier, CUstream_st* later);
+
+/// Waits for every stream of the device's context, the host's own too.
+TROIKA_API void finish_cuda_context(const Device& device);
 
 // Troika's own handles. Each is valid while the object that it came from lives, and stays Troika's to
 // destroy.

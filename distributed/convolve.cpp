@@ -1,0 +1,71 @@
+// A group shares a batch of small images, or else the rows of each image.
+#include "distributed/halo.hpp"
+#include "distributed/sharing.hpp"
+
+namespace troika {
+namespace distributed {
+namespace {
+
+/// A band has this many times its halo's rows, if they fit.
+constexpr std::int64_t useful_halos = 32;
+
+/// The rows of `range`, which may go round the image any number of times.
+Array wrapped_rows(const Array& image, int axis, Range range) {
+  const std::int64_t rows = image.shape()[axis];
+  if (range.begin >= 0 && range.end <= rows) return part(image, axis, range);
+  const Queue queue{image.device()};
+  Array gathered{image.device(), image.type(), with_extent(image.shape(), axis, range.size())};
+  for (std::int64_t done = 0; done < range.size();) {
+    const std::int64_t first = ((range.begin + done) % rows + rows) % rows;
+    const std::int64_t count = std::min(rows - first, range.size() - done);
+    copy(queue, part(image, axis, {first, first + count}), part(gathered, axis, {done, done + count}));
+    done += count;
+  }
+  queue.finish();
+  return gathered;
+}
+
+void filter_all(Sharing& sharing, const Array& image, const Filter& filter, const Array& output,
+                const ConvolveOptions& options) {
+  const std::size_t bytes = image.size_bytes() + output.size_bytes();
+  const std::int64_t images = image.rank() == 4 ? image.shape()[0] : 1;
+  if (images > 1 && bytes / images > sharing.chunk_bytes() / 4) {
+    for (std::int64_t i = 0; i < images; ++i)
+      filter_all(sharing, image.selected(0, i), filter, output.selected(0, i), options);
+    return;
+  }
+  const int axis = images > 1 ? 0 : row_axis(image);
+  const std::int64_t units = image.shape()[axis];
+  const auto cut = [&](Range band) {
+    const bool needs_halo = images == 1 && band.size() < units;
+    const Range wide = needs_halo ? with_halo(band, units, filter, options.border) : band;
+    return Chunk{{wrapped_rows(image, axis, wide)},
+                 {part(output, axis, band)},
+                 [&, skipped = band.begin - wide.begin](const Queue& queue, auto in, auto out) {
+                   convolve_band(queue, in[0], axis, skipped, filter, out[0], options);
+                 }};
+  };
+  sharing.run({.work = convolve_work(image.type(), image.shape(), filter),
+               .units = units,
+               .bytes = bytes,
+               .cut = cut,
+               .useful_units = images > 1 ? 1 : useful_halos * halo_of(filter)});
+}
+
+}  // namespace
+}  // namespace distributed
+
+GroupReport convolve(const DeviceGroup& group, const Array& image, const Filter& filter, const Array& output,
+                     const ConvolveOptions& options) {
+  distributed::Sharing sharing{"convolve", group};
+  sharing.input("image", image);
+  sharing.output("output", output, image.shape());
+  if (image.size() == 0) {
+    convolve(sharing.host(), image, filter, output, options);
+  } else {
+    distributed::filter_all(sharing, image, filter, output, options);
+  }
+  return sharing.finish();
+}
+
+}  // namespace troika

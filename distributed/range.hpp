@@ -1,0 +1,28 @@
+// Runs of indices, and the parts of arrays that they name.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "troika/array.hpp"
+
+namespace troika::distributed {
+
+struct Range {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+
+  [[nodiscard]] std::int64_t size() const { return end - begin; }
+};
+
+[[nodiscard]] inline Array part(const Array& array, int axis, Range range) {
+  return array.sliced(axis, range.begin, range.end);
+}
+
+[[nodiscard]] inline Shape with_extent(const Shape& shape, int axis, std::int64_t extent) {
+  std::vector<std::int64_t> extents{shape.begin(), shape.end()};
+  extents[axis] = extent;
+  return Shape{extents};
+}
+
+}  // namespace troika::distributed

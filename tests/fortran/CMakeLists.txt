@@ -1,0 +1,5 @@
+add_executable(troika-fortran-tests module_test.f90)
+troika_target_options(troika-fortran-tests)
+target_link_libraries(troika-fortran-tests PRIVATE troika::fortran)
+target_sources(troika-tests PRIVATE fortran_test.cpp)
+add_dependencies(troika-tests troika-fortran-tests)
