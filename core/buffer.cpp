@@ -43,7 +43,7 @@ Storage::Storage(std::shared_ptr<Context> context, backend::Memory memory, std::
 
 Storage::~Storage() {
   if (pool_ != nullptr) pool_->release(std::move(allocation_));
-  if (at_end_ == AtEnd::wait) attempt([this] { wait_for_uses(); });
+  if (at_end_ == AtEnd::wait) attempt([this] { allocation_.uses.wait(); });  // On a lost device too.
 }
 
 void Storage::note_use(const std::shared_ptr<Timeline>& timeline, Ticket ticket) {

@@ -94,6 +94,14 @@ Event QueueState::record() {
   return Access::make<Event>(std::move(state));
 }
 
+void QueueState::finish() try {
+  Timeline& running = *timeline("Queue::finish");
+  context_->guard([&] { running.finish(); });
+} catch (const Error& error) {
+  if (error.code() == ErrorCode::device_lost && timeline_) timeline_->drain();
+  throw;
+}
+
 void QueueState::check_owns(std::string_view call, std::string_view name, const Storage& buffer) const {
   if (&buffer.context() != context_) {
     refuse("{}: {} belongs to another device ({}) than the queue ({})", call, name,
@@ -191,8 +199,7 @@ void Queue::wait(const Event& event) const {
 }
 
 void Queue::finish() const {
-  detail::Timeline& timeline = *state_->timeline("Queue::finish");
-  state_->context().guard([&] { timeline.finish(); });
+  state_->finish();
   state_->context().pool().shrink();
   state_->context().pinned_pool().shrink();
 }

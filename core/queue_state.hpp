@@ -39,6 +39,9 @@ class QueueState {
 
   /// An event after everything so far; while recording, one that refuses to be used.
   [[nodiscard]] Event record();
+  /// Even when it throws, nothing is left running.
+  void finish();
+
   /// Refuses a buffer of another device.
   void check_owns(std::string_view call, std::string_view name, const Storage& buffer) const;
 

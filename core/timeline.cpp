@@ -18,13 +18,21 @@ bool Timeline::poll(Ticket ticket) noexcept {
   return passed(ticket);
 }
 
-void Timeline::wait_until(Ticket ticket) {
+void Timeline::wait_until(Ticket ticket) try {
   std::unique_lock lock{mutex_};
   if (passed(ticket)) return;
   const Fence fence = fence_for(ticket);
   lock.unlock();
   fence.event->wait();
   advance(fence.ticket);
+} catch (...) {
+  drain();
+  throw;
+}
+
+void Timeline::drain() noexcept {
+  const std::lock_guard lock{mutex_};
+  if (queue_) attempt([this] { queue_->finish(); });
 }
 
 void Timeline::retire(Ticket ticket) {
@@ -105,7 +113,15 @@ bool Uses::done(const Timeline* same_queue, bool may_poll) const noexcept {
 }
 
 void Uses::wait() const {
-  for (const Use& use : uses_) use.timeline->wait_until(use.ticket);
+  std::exception_ptr failure;
+  for (const Use& use : uses_) {
+    try {
+      use.timeline->wait_until(use.ticket);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace troika::detail

@@ -45,6 +45,9 @@ class Timeline {
 
   /// Waits for all that is submitted, and throws the failure of any of it.
   void finish();
+  /// After a failure, which need not have stopped the work: waits as well as the driver still can, so that
+  /// the memory in use may be freed.
+  void drain() noexcept;
   /// Waits for all that is submitted, and destroys the backend's queue. Every ticket has then passed.
   void close() noexcept;
 
@@ -84,6 +87,7 @@ class Uses {
   void note(const std::shared_ptr<Timeline>& timeline, Ticket ticket);
   /// Whether all are done, but for those on `same_queue`. It asks the drivers only if `may_poll`.
   [[nodiscard]] bool done(const Timeline* same_queue, bool may_poll) const noexcept;
+  /// Waits for each, even after one has failed.
   void wait() const;
 
  private:

@@ -8,7 +8,8 @@ build=$root/build
 # PoCL is here so that the OpenCL backend has a device on any machine.
 build_packages=(g++ cmake ninja-build pkgconf libtbb-dev libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libpng-dev libjpeg-dev libexif-dev libsndfile1-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd)
-test_packages=(libgtest-dev libgmock-dev git dpkg-dev file gfortran libopenmpi-dev openmpi-bin python3-dev python3-venv)
+test_packages=(libgtest-dev libgmock-dev git dpkg-dev file oclgrind gfortran libopenmpi-dev openmpi-bin
+  python3-dev python3-venv)
 python=$build/venv/bin/python
 # The optional parts, all of which the tests cover.
 test_options=(-DTROIKA_BUILD_TESTS=ON -DTROIKA_MPI=ON -DTROIKA_FORTRAN=ON -DTROIKA_PYTHON=ON "-DPython_EXECUTABLE=$python")

@@ -32,7 +32,8 @@ endif()
 
 add_test(NAME suite COMMAND troika-tests)
 
-# The GPU-shaped OpenCL kernels, on whatever OpenCL device there is. On a CPU, large arrays would take them too long.
+# The GPU-shaped OpenCL kernels, on whatever OpenCL device there is, within the least limits of any vendor.
+# On a CPU, large arrays would take them too long.
 add_test(NAME opencl-gpu-shaped COMMAND troika-tests
   --gtest_filter=Convolve*.*/opencl*:Copy.*/opencl*:Elementwise*.*/opencl*:Fft*.*/opencl*:Histogram.*/opencl*:Matmul*.*/opencl*:Probe.*/opencl*:Random*.*/opencl*:Reduce*.*/opencl*:Reproducible*.*/opencl*:Scan*.*/opencl*:Solve.*/opencl*:Sort*.*/opencl*:Spmv.*/opencl*:Take.*/opencl*:Triangular.*/opencl*:-Convolve*Large*:Elementwise*Large*:Fft*Large*:Random*Large*:Reproducible*Large*:Scan*Large*:Sort*Large*)
 
@@ -41,10 +42,21 @@ set(environment TROIKA_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/program-cache POCL_
 set_tests_properties(suite PROPERTIES ENVIRONMENT "${environment}")
 # PoCL would compile each kernel again for each size of work-group.
 set_tests_properties(opencl-gpu-shaped PROPERTIES
-  ENVIRONMENT "${environment};TROIKA_OPENCL_KIND=gpu;POCL_WORK_GROUP_SPECIALIZATION=0")
+  ENVIRONMENT "${environment};TROIKA_OPENCL_KIND=gpu;TROIKA_OPENCL_LIMITS=low;POCL_WORK_GROUP_SPECIALIZATION=0")
+
+if(NOT BUILD_SHARED_LIBS)
+  foreach(kind gpu cpu)
+    add_test(NAME oclgrind-${kind}-shaped COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kernels/oclgrind.sh $<TARGET_FILE:troika-tests>)
+    set_tests_properties(oclgrind-${kind}-shaped PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT TROIKA_OPENCL_KIND=${kind})
+  endforeach()
+endif()
 
 add_test(NAME opencl-without-f64 COMMAND troika-tests --gtest_filter=WithoutF64.*)
 set_tests_properties(opencl-without-f64 PROPERTIES ENVIRONMENT "${environment};TROIKA_OPENCL_F64=off")
+
+add_test(NAME opencl-least-gpu COMMAND troika-tests --gtest_filter=Portable.*)
+set_tests_properties(opencl-least-gpu PROPERTIES ENVIRONMENT
+  "${environment};TROIKA_OPENCL_KIND=gpu;TROIKA_OPENCL_LIMITS=low;TROIKA_OPENCL_F64=off;POCL_WORK_GROUP_SPECIALIZATION=0")
 
 foreach(feature fma denormals)
   string(TOUPPER ${feature} variable)

@@ -66,7 +66,7 @@ ErrorCode code_of(CUresult result) {
 }  // namespace
 
 const Driver& driver() {
-  static const Driver table = load();
+  static Driver table = load();  // Not const, since the tests swap in functions that fail.
   return table;
 }
 

@@ -51,7 +51,7 @@ Meaning meaning_of(cl_int status) {
 }  // namespace
 
 const Driver& driver() {
-  static const Driver table = load();
+  static Driver table = load();  // Not const, since the tests swap in functions that fail.
   return table;
 }
 

@@ -58,6 +58,17 @@ bool is_shown(const char* variable) {
   return false;
 }
 
+/// TROIKA_OPENCL_LIMITS imitates the least GPU of another vendor that the kernels are written for.
+DeviceInfo within_forced_limits(DeviceInfo info) {
+  const char* forced = std::getenv("TROIKA_OPENCL_LIMITS");
+  if (forced == nullptr || *forced == '\0') return info;
+  if (std::string_view{forced} != "low") refuse("TROIKA_OPENCL_LIMITS is '{}', but can only be low", forced);
+  info.compute_capability = 0;
+  info.max_block_threads = std::min(info.max_block_threads, 256);
+  info.max_shared_bytes = std::min<std::size_t>(info.max_shared_bytes, 32 << 10);
+  return info;
+}
+
 bool has_f32_feature(cl_device_id device, cl_device_fp_config features) {
   return (get<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) & features) == features;
 }
@@ -133,7 +144,7 @@ DeviceInfo describe(cl_device_id device) {
   const auto max_block = get<std::array<std::size_t, 16>>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
   const int capability = 10 * get_optional<cl_uint>(device, nvidia_capability_major) +
                          get_optional<cl_uint>(device, nvidia_capability_minor);
-  return {
+  return within_forced_limits({
       // A borrowed sub-device is in no list.
       .id =
           listed == all_devices().end() ? "opencl" : fmt::format("opencl:{}", listed - all_devices().begin()),
@@ -165,7 +176,7 @@ DeviceInfo describe(cl_device_id device) {
       .has_denormals = is_shown("TROIKA_OPENCL_DENORMALS") && has_f32_feature(device, CL_FP_DENORM),
       .has_exact_division = has_f32_feature(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
       .has_textures = get<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != 0,
-  };
+  });
 }
 
 }  // namespace troika::backend::opencl

@@ -47,8 +47,11 @@ std::vector<std::byte> binary_of(cl_program program, cl_device_id device) {
 
 class OpenclProgram final : public Program {
  public:
-  OpenclProgram(Owned<cl_program> program, cl_device_id device, Signatures signatures)
-      : program_{std::move(program)}, device_{device}, signatures_{std::move(signatures)} {}
+  OpenclProgram(Owned<cl_program> program, const OpenclDevice& device, Signatures signatures)
+      : program_{std::move(program)},
+        device_{device.id()},
+        max_block_threads_{device.info().max_block_threads},
+        signatures_{std::move(signatures)} {}
 
   [[nodiscard]] std::unique_ptr<Kernel> kernel(const std::string& name) const override {
     const auto found = signatures_.find(name);
@@ -75,6 +78,7 @@ class OpenclProgram final : public Program {
     kernel->info.max_block_threads =
         static_cast<int>(required[0] > 0 ? required[0] * required[1] * required[2]
                                          : get(CL_KERNEL_WORK_GROUP_SIZE, std::size_t{}));
+    kernel->info.max_block_threads = std::min(kernel->info.max_block_threads, max_block_threads_);
     kernel->info.static_shared_bytes = get(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{});
     kernel->info.spill_bytes = get(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong{});
     return kernel;
@@ -94,6 +98,7 @@ class OpenclProgram final : public Program {
  private:
   Owned<cl_program> program_;
   cl_device_id device_;
+  int max_block_threads_;
   Signatures signatures_;
 };
 
@@ -113,7 +118,7 @@ std::unique_ptr<Program> OpenclDevice::build(const ProgramSource& source) {
   } else {
     signatures = read_signatures(program.get());
   }
-  return std::make_unique<OpenclProgram>(std::move(program), id_, std::move(signatures));
+  return std::make_unique<OpenclProgram>(std::move(program), *this, std::move(signatures));
 }
 
 std::string OpenclDevice::compiler(const ProgramSource& source) {
@@ -132,7 +137,7 @@ std::unique_ptr<Program> OpenclDevice::load(std::span<const std::byte> saved, co
   Owned<cl_program> program = create("loading compiled code", driver().clCreateProgramWithBinary, context(),
                                      1, &id_, &bytes, &binary, nullptr);
   compile(program.get(), *this, source);
-  return std::make_unique<OpenclProgram>(std::move(program), id_, parse_signatures(text));
+  return std::make_unique<OpenclProgram>(std::move(program), *this, parse_signatures(text));
 }
 
 }  // namespace troika::backend::opencl

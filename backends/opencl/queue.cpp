@@ -165,8 +165,9 @@ class OpenclQueue final : public Queue {
 
   std::shared_ptr<Event> record(bool /*timed*/) override {
     cl_event event = nullptr;
-    start(driver().clEnqueueMarkerWithWaitList(get(), 0, nullptr, &event), "recording an event");
+    const cl_int status = driver().clEnqueueMarkerWithWaitList(get(), 0, nullptr, &event);
     auto marker = std::make_shared<OpenclEvent>(context_, event);
+    start(status, "recording an event");
     check_work(driver().clFlush(get()));  // Polling it, or another queue's waiting for it, would not.
     return marker;
   }

@@ -19,6 +19,7 @@ typedef unsigned long uint64_t;
 #define PORTABLE_FUNCTION __device__ inline
 #define INLINE static __device__ __forceinline__
 #define SYNC_BLOCK __syncthreads
+#define SYNC_BLOCK_AND_MEMORY __syncthreads
 #define THREAD_INDEX threadIdx.x
 #else
 #define PORTABLE_FUNCTION inline

@@ -20,4 +20,6 @@
 #define GLOBAL __global
 #define SHARED __local
 #define SYNC_BLOCK() barrier(CLK_LOCAL_MEM_FENCE)
+// Also orders the block's accesses to global memory, as a kernel that may work in place needs.
+#define SYNC_BLOCK_AND_MEMORY() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define THREAD_INDEX ((uint)get_local_id(0))

@@ -52,8 +52,10 @@ struct TileFindings {
 
 // Of integers, so the order does not matter. Atomics on one word take turns, and a look first saves most.
 PORTABLE_FUNCTION void raise_to(ARRAY_MEMORY int32_t* shared, int32_t value) {
-#if defined(__OPENCL_VERSION__)
+#if defined(__NV_CL_C_VERSION)
   if (*(volatile ARRAY_MEMORY int32_t*)shared < value) atomic_max(shared, value);
+#elif defined(__OPENCL_VERSION__)
+  if (value > 0) atomic_max(shared, value);  // OpenCL 1.2 has no load that may race with an atomic.
 #elif defined(__CUDACC__)
   if (*(volatile int32_t*)shared < value) atomicMax(shared, value);
 #else

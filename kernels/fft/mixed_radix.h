@@ -188,17 +188,17 @@ INLINE void write_tangled(LAYOUT struct FftTile* tile, const Memory* memory) {
 
 INLINE void run_pass(LAYOUT struct FftLayout* layout, const Memory* memory) {
 #ifdef FFT_LAYOUT
-#define VISIT(index, stage, radix) \
-  if (index > 0) SYNC_BLOCK();     \
+#define VISIT(index, stage, radix)        \
+  if (index > 0) SYNC_BLOCK_AND_MEMORY(); \
   run_visit(index, stage, radix, layout, memory);
   FFT_VISITS
-  if (layout->slab.output.form == fft_tangled) SYNC_BLOCK();
+  if (layout->slab.output.form == fft_tangled) SYNC_BLOCK_AND_MEMORY();
 #else
   LAYOUT struct FftTile* tile = &layout->tile;
   for (uint32_t index = 0; index < visit_count(tile); ++index) {
     const uint32_t stage = visit_of(tile, index).stage;
     run_visit(index, stage, tile->stages[stage].radix.value, layout, memory);
-    SYNC_BLOCK();
+    SYNC_BLOCK_AND_MEMORY();
   }
 #endif
   if (layout->slab.output.form == fft_tangled) write_tangled(&layout->tile, memory);

@@ -69,7 +69,7 @@ INLINE void trade(Complex* v, int done, Seat seat, Seat next_seat, __local float
 #pragma unroll
   for (int r = 0; r < POINTS; ++r)
     trading_floor[slot(seat, (seat.item - k) * POINTS + k + r * done)] = (float2)(v[r].re, v[r].im);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  SYNC_BLOCK_AND_MEMORY();
 #pragma unroll
   for (int i = 0; i < POINTS; ++i)
     v[i] = as_complex(trading_floor[slot(next_seat, next_seat.item + i * ITEMS)]);

@@ -1,7 +1,6 @@
 // What the sort's kernels say differently in CUDA and in OpenCL C. SORT_NVIDIA tells whether they may use
 // PTX.
 #ifdef __OPENCL_VERSION__
-#define SYNC_BLOCK_AND_MEMORY() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define BLOCK_INDEX ((uint)get_group_id(0))
 #define ATOMIC_ADD atomic_add
 #define COUNT_BITS popcount
@@ -9,7 +8,6 @@
 #pragma once
 #include "kernels/common/portable.h"
 #define SORT_NVIDIA 1
-#define SYNC_BLOCK_AND_MEMORY __syncthreads
 #define BLOCK_INDEX blockIdx.x
 #define ATOMIC_ADD atomicAdd
 #define COUNT_BITS __popc

@@ -7,13 +7,19 @@ add_library(troika_runtime_tests OBJECT
   support/samples.cpp ${PROJECT_SOURCE_DIR}/bench/untuned.cpp
   array_test.cpp cpu_test.cpp device_test.cpp event_test.cpp failure_test.cpp graph_test.cpp launch_test.cpp
   lifetime_test.cpp locale_test.cpp memory_test.cpp opencl_test.cpp program_cache_test.cpp program_test.cpp
-  tensor_map_test.cpp thread_test.cpp trace_test.cpp transfer_test.cpp tuning_test.cpp)
+  soak_test.cpp tensor_map_test.cpp thread_test.cpp trace_test.cpp transfer_test.cpp tuning_test.cpp)
 troika_target_options(troika_runtime_tests)
 target_compile_options(troika_runtime_tests PRIVATE -O0)
 target_include_directories(troika_runtime_tests SYSTEM PRIVATE ${TROIKA_OPENCL_INCLUDE_DIR})
 target_link_libraries(troika_runtime_tests
   PUBLIC troika::troika GTest::gtest TBB::tbb nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_link_libraries(troika-tests PRIVATE troika_runtime_tests)
+
+# A shared library hides the drivers' tables.
+if(NOT BUILD_SHARED_LIBS)
+  target_sources(troika_runtime_tests PRIVATE ../support/oclgrind.cpp support/injector.cpp injection_test.cpp)
+  set_source_files_properties(support/injector.cpp PROPERTIES COMPILE_DEFINITIONS TROIKA_HAS_CUDA=$<BOOL:${TROIKA_HAS_CUDA}>)
+endif()
 
 set(samples ${CMAKE_CURRENT_SOURCE_DIR}/support/samples)
 set(fatbin "")

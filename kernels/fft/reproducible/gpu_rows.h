@@ -24,7 +24,7 @@ INLINE void trade(uint32_t length, uint32_t done, uint32_t thread, Complex* v, S
   SHARED Pair* const given = slots + FFT_SLOT((thread - k) * 16 + k);
   if (done > 1) SYNC_BLOCK();
   UNROLL for (uint32_t i = 0; i < 16; ++i) given[FFT_SLOT(i * done)] = to_pair(v[i]);
-  SYNC_BLOCK();
+  SYNC_BLOCK_AND_MEMORY();
   SHARED const Pair* const taken = slots + FFT_SLOT(thread);
   UNROLL for (uint32_t i = 0; i < 16; ++i) v[i] = from_pair(taken[FFT_SLOT(i * (length / 16))]);
 }

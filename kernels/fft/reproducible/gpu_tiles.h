@@ -141,7 +141,7 @@ INLINE void transform_tile(const struct FftTileJob* job, GLOBAL const Pair* inpu
     const int64_t index = column_at(job, THREAD_INDEX & ((1U << job->width_bits) - 1)).index;
     twiddles += index - quotient(index, job->done) * job->done;
   }
-  SYNC_BLOCK();
+  SYNC_BLOCK_AND_MEMORY();
 
   const uint32_t half_size = FFT_SLOT(job->length << job->width_bits);
   uint32_t from = 0;
@@ -153,7 +153,7 @@ INLINE void transform_tile(const struct FftTileJob* job, GLOBAL const Pair* inpu
 #undef RUN_GROUP
     done *= (uint32_t)groups % 16;
     from = half_size - from;
-    SYNC_BLOCK();
+    SYNC_BLOCK_AND_MEMORY();
   }
   write_tile(job, slots + from, response, chirp, scale, output);
 }

@@ -10,6 +10,8 @@
 #include "troika/reduce.hpp"
 #include "troika/scan.hpp"
 #include "troika/sort.hpp"
+#include "troika/sparse.hpp"
+#include "troika/take.hpp"
 
 namespace troika::test {
 
@@ -33,10 +35,9 @@ std::vector<Operation> built_in_operations(const Queue& queue) {
       [](const Queue& on, const Array& in, const Array& out) { reduce(on, in, out); });
   add("fft", Type::c32, {1 << 15}, {1 << 15},
       [](const Queue& on, const Array& in, const Array& out) { fft(on, in, out); });
+  static const Filter filter = Filter::gaussian(1);  // A device keeps each filter's weights for a while.
   add("convolve", Type::f32, {40, 50}, {40, 50},
-      [filter = Filter::gaussian(1)](const Queue& on, const Array& in, const Array& out) {
-        convolve(on, in, filter, out);
-      });
+      [](const Queue& on, const Array& in, const Array& out) { convolve(on, in, filter, out); });
   add("scan", Type::f32, {1 << 17}, {1 << 17},
       [](const Queue& on, const Array& in, const Array& out) { scan(on, in, out); });
   add("sort", Type::f32, {1 << 17}, {1 << 17},
@@ -48,6 +49,14 @@ std::vector<Operation> built_in_operations(const Queue& queue) {
   add("histogram", Type::i64, {1000}, {10}, [](const Queue& on, const Array& in, const Array& out) {
     histogram(on, Array{in.buffer(), Type::f32, {2000}}, out, {.range = {{0, 10}}});
   });
+  add("take", Type::f32, {100}, {3},
+      [places = queue.upload(std::vector{5, -1, 7})](const Queue& on, const Array& in, const Array& out) {
+        take(on, in, places, out);
+      });
+  const Array places = queue.upload(std::vector{2, 0, 1});
+  add("spmv", Type::f32, {3}, {3},
+      [matrix = SparseMatrix{queue, Coo{{3, 3}, places, places, queue.upload(std::vector{1.F, 2.F, 3.F})}}](
+          const Queue& on, const Array& in, const Array& out) { spmv(on, matrix, in, out); });
   return operations;
 }
 
