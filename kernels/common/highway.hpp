@@ -17,3 +17,10 @@
 #define HWY_BROKEN_EMU128 1
 
 #include <hwy/targets.h>
+
+// Every 64-bit Arm has NEON, so that code needs no target attribute, and this keeps Highway from adding one.
+// GCC could not inline a vector's constructor that has one into a struct's implicit constructor.
+#if HWY_ARCH_ARM_A64 && !defined(__clang__)
+#undef HWY_HAVE_RUNTIME_DISPATCH
+#define HWY_HAVE_RUNTIME_DISPATCH 0
+#endif

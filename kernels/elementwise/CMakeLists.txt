@@ -1,5 +1,5 @@
 target_sources(troika PRIVATE elementwise.cpp names.cpp launch.cpp)
-set(operations job.h functions.h complexes.h operations.h)
+set(operations job.h ../common/real_bits.h functions.h complexes.h operations.h)
 
 # GPUs
 troika_embed_cuda(pieces.cu)

@@ -1,30 +1,6 @@
 // exp, log, tanh and hypot of reals. They are made of arithmetic that every device rounds alike, so they give
 // the same bits everywhere. Nothing branches, which suits warps and lets a CPU's compiler vectorise.
 
-enum {
-  is_f64 = sizeof(Real) == 8,
-  fraction_bits = is_f64 ? 52 : 23,
-  exponent_bias = is_f64 ? 1023 : 127,
-};
-
-typedef union {
-  Real real;
-  Bits bits;
-} RealBits;
-
-INLINE Bits bits_of(Real real) {
-  RealBits both;
-  both.real = real;
-  return both.bits;
-}
-
-INLINE Real real_of(Bits bits) {
-  RealBits both;
-  both.bits = bits;
-  return both.real;
-}
-
-INLINE Real power_of_two(int exponent) { return real_of((Bits)(exponent + exponent_bias) << fraction_bits); }
 INLINE Real infinity() { return power_of_two(exponent_bias + 1); }
 
 // The first has few enough bits that its product with an exponent is exact.

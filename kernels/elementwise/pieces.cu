@@ -9,6 +9,7 @@ struct Mapper {
 #include "kernels/walk/arithmetic.h"
 #include "kernels/walk/pieces.h"
 //
+#include "kernels/common/real_bits.h"
 #include "kernels/elementwise/functions.h"
 //
 #include "kernels/elementwise/complexes.h"

@@ -1,5 +1,5 @@
 target_sources(troika PRIVATE random.cpp)
-set(generator dialect.h job.h philox.h integers.h reals.h)
+set(generator dialect.h job.h philox.h integers.h ../common/real_bits.h reals.h)
 
 # GPUs
 target_sources(troika PRIVATE gpu.cpp)

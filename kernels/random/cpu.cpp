@@ -69,6 +69,7 @@ template <typename Real>
 struct Generator {
   using Bits = std::conditional_t<sizeof(Real) == 8, uint64_t, uint32_t>;
 
+#include "kernels/common/real_bits.h"
 #include "kernels/random/reals.h"
 #include "kernels/random/runs.h"
 };

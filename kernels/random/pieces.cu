@@ -10,6 +10,7 @@ template <typename Real>
 struct Generator {
   using Bits = std::conditional_t<sizeof(Real) == 8, uint64_t, uint32_t>;
 
+#include "kernels/common/real_bits.h"
 #include "kernels/random/integers.h"
 #include "kernels/random/philox.h"
 #include "kernels/random/reals.h"

@@ -4,32 +4,11 @@
 // division are made of those. Nothing branches, which suits warps and lets a CPU's compiler vectorise.
 
 enum {
-  is_f64 = sizeof(Real) == 8,
   real_bits = 8 * sizeof(Real),
-  fraction_bits = is_f64 ? 52 : 23,
   division_steps = is_f64 ? 5 : 4,
   root_steps = is_f64 ? 3 : 2,
   reals_of_piece = block_bytes / sizeof(Real),
 };
-
-typedef union {
-  Real real;
-  Bits bits;
-} RealBits;
-
-INLINE Bits bits_of(Real real) {
-  RealBits both;
-  both.real = real;
-  return both.bits;
-}
-
-INLINE Real real_of(Bits bits) {
-  RealBits both;
-  both.bits = bits;
-  return both.real;
-}
-
-INLINE Real power_of_two(int exponent) { return real_of(bits_of(1) + ((Bits)exponent << fraction_bits)); }
 
 // The nearest Real, to a number without or with a sign. AVX2 converts only 32 bits at a time.
 
@@ -130,7 +109,7 @@ INLINE void set_real(uint32_t* words, int i, Real value) {
 INLINE void make_uniform(const struct RandomJob* job, uint32_t* words) {
   const Real ceiling = real_of((Bits)job->ceiling);
   UNROLL for (int i = 0; i < reals_of_piece; ++i) {
-    const Bits top = bits_at(words, i) >> (real_bits - fraction_bits - 1);
+    const Bits top = bits_at(words, i) >> ((int)real_bits - fraction_bits - 1);
     const Real fraction = from_signed(top) * power_of_two(-fraction_bits - 1);
     const Real value = fma(fraction, real_of((Bits)job->scale), real_of((Bits)job->shift));
     set_real(words, i, value < ceiling ? value : ceiling);
