@@ -113,7 +113,7 @@ TEST_P(Histogram, CountsMoreBinsThanSharedMemoryHolds) {
 }
 
 TEST_P(Histogram, TakesUnevenEdgesOfAnyType) {
-  const Numbers edges{-INFINITY, -3, 0, 0, 1, 2, 4, 8, 100, 100};
+  const Numbers edges{-HUGE_VALL, -3, 0, 0, 1, 2, 4, 8, 100, 100};
   for (const Type type : {Type::u8, Type::f16, Type::f32, Type::i64}) {
     const Numbers values = reference::random_numbers(type, 5000, 1, -10, 110);
     for (const Type of_edges : {Type::f32, Type::f64, Type::i16}) {

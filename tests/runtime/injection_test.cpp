@@ -146,10 +146,10 @@ TEST_P(DriverFailure, InTheRuntime) {
 TEST_P(DriverFailure, InEveryOperation) {
   intercepted([](const std::string& id) {
     const std::vector<Operation> all = built_in_operations(Queue{open_device("cpu")});
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      fail_each_call(all[i].name, [&] {
+    for (const Operation& named : all) {
+      fail_each_call(named.name, [&] {
         const Queue queue{open_device(id)};
-        return [queue, operation = built_in_operations(queue)[i]] {
+        return [queue, operation = built_in_operations(queue)[&named - all.data()]] {
           queue.device().trim();
           queue.fill(operation.output.buffer(), 0xFF);
           operation.run(queue);

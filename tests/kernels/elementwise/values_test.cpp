@@ -292,7 +292,7 @@ TEST_P(ReproducibleElementwise, GivesTheSameBitsEverywhere) {
     const Shape shape{values[0].size() / (is_complex(type) ? 2 : 1)};
     std::vector<Operand> inputs;
     for (const Numbers& numbers : values) inputs.emplace_back(Placed{queue(), type, shape, numbers}.array());
-    for_each_setting([&, type = type, pinned = pinned](const Queue& on) {
+    for_each_setting([&](const Queue& on) {
       Numbers all;
       for (const Op op : every_op()) {
         const bool uses_angles = op == Op::exp || op == Op::log || op == Op::tanh;

@@ -21,7 +21,8 @@ bool has_any(std::string_view name, std::initializer_list<std::string_view> word
 }
 
 bool is_nth(const char* name) {
-  if (countdown < 0 || countdown-- != 0) return false;
+  if (countdown < 0) return false;
+  if (countdown.fetch_sub(1) != 0) return false;
   failed = name;
   return true;
 }
