@@ -42,6 +42,8 @@ struct DeviceArray {
                            const Strides& strides);
 
 [[nodiscard]] DeviceArray from_dlpack(nb::handle object);
+/// Whether it offers DLPack, and for other memory than the host's ordinary kind.
+[[nodiscard]] bool is_on_gpu(nb::handle object);
 void bind_dlpack(nb::module_& module, nb::class_<DeviceArray>& array);
 
 }  // namespace troika::python

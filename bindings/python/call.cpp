@@ -10,11 +10,6 @@ std::span<std::byte> bytes_of(const Array& dense) {
           dense.size_bytes()};
 }
 
-bool is_on_gpu(nb::handle object) {
-  return nb::hasattr(object, "__dlpack_device__") &&
-         nb::int_{object.attr("__dlpack_device__")()[0]}.not_equal(nb::int_{1});
-}
-
 }  // namespace
 
 std::optional<Array> Call::Lease::take(nb::handle object, bool is_written) {

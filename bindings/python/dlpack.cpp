@@ -41,6 +41,9 @@ Place place_of(const DeviceArray& self) {
   return {device.backend == Backend::cuda ? nb::device::cuda::value : nb::device::opencl::value, index};
 }
 
+/// PyTorch gives the type as an enumerator.
+Place place_of_tensor(nb::handle object) { return nb::cast<Place>(object.attr("__dlpack_device__")()); }
+
 Context& context_at(Place place) {
   if (place.first == nb::device::cpu::value || place.first == nb::device::cuda_host::value)
     return host_context();
@@ -126,10 +129,13 @@ Array borrow(const Context& context, void* origin, Type type, const Shape& shape
   });
 }
 
+bool is_on_gpu(nb::handle object) {
+  return nb::hasattr(object, "__dlpack_device__") && place_of_tensor(object).first != nb::device::cpu::value;
+}
+
 DeviceArray from_dlpack(nb::handle object) {
   if (nb::isinstance<DeviceArray>(object)) return nb::cast<const DeviceArray&>(object);
-  const nb::object place = object.attr("__dlpack_device__")();
-  Context& context = context_at({static_cast<int>(nb::int_{place[0]}), nb::cast<int>(place[1])});
+  Context& context = context_at(place_of_tensor(object));
   context.release_what_is_done();
   const nb::object capsule = capsule_of(object, context);
   auto tensor = std::make_shared<nb::ndarray<nb::ro>>();

@@ -25,10 +25,10 @@ Outcome run_program(const std::string& program, const Folder& folder, const std:
                     const std::string& before) {
   const std::string command = std::filesystem::read_symlink("/proc/self/exe").replace_filename(program);
   const Folder streams;
-  const std::string script = "exec </dev/null >" + shell_word(streams.path("out")) + " 2>" +
-                             shell_word(streams.path("err")) + "; unset TROIKA_BACKEND; cd " +
-                             shell_word(folder.path("")) + " || exit 99; " + before + " " +
-                             shell_word(command) + " " + arguments;
+  const std::string script =
+      "exec </dev/null >" + shell_word(streams.path("out")) + " 2>" + shell_word(streams.path("err")) +
+      "; unset TROIKA_BACKEND GTEST_TOTAL_SHARDS GTEST_SHARD_INDEX GTEST_FILTER; cd " +
+      shell_word(folder.path("")) + " || exit 99; " + before + " " + shell_word(command) + " " + arguments;
   const int status = std::system(script.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, streams.get("out"), streams.get("err")};
 }

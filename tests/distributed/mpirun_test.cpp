@@ -28,7 +28,7 @@ TEST_P(Mpirun, OneToFourRanksGiveTheRightAnswers) {
     const Outcome outcome =
         run_program("troika-rank-tests", Folder{}, GetParam() + " --gtest_brief=1", mpirun(ranks));
     EXPECT_EQ(outcome.status, 0) << ranks << " rank(s)\n" << outcome.out << outcome.err;
-    EXPECT_THAT(outcome.out, HasSubstr("PASSED"));
+    EXPECT_THAT(outcome.out, HasSubstr("9 tests from"));
   }
 }
 

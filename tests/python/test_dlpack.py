@@ -1,5 +1,6 @@
 """Sharing memory with NumPy, PyTorch and CuPy."""
 
+import enum
 import gc
 import weakref
 
@@ -30,6 +31,17 @@ def test_each_keeps_the_others_memory_alive():
     del back
     gc.collect()
     assert alive() is None
+
+
+def test_a_producer_may_name_its_device_by_an_enumerator():
+    class Producer:
+        def __dlpack_device__(self):
+            return enum.IntEnum("Type", "cpu").cpu, 0
+
+        def __dlpack__(self, **options):
+            return np.arange(3.0).__dlpack__(**options)
+
+    assert_same(troika.from_dlpack(Producer()), [0.0, 1.0, 2.0])
 
 
 def test_read_only_memory_stays_so():
@@ -120,4 +132,7 @@ def test_a_dropped_tensor_lives_until_troika_has_read_it(cuda, other):
 def test_pytorchs_host_tensors_are_operands():
     torch = pytest.importorskip("torch")
     assert troika.sum(torch.ones(5), device="cpu") == 5
+    tensor = torch.zeros(4, 6)
+    troika.from_dlpack(tensor[:, 1::2].T)[...] = 3
+    assert tensor.sum() == 36
     assert torch.from_dlpack(troika.full(3, 2, "bfloat16", device="cpu")).dtype == torch.bfloat16

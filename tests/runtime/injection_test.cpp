@@ -1,5 +1,7 @@
 // Each call of the driver fails in turn. That gives an Error, or the right result where Troika can do without
 // the call; the device then goes on or is lost, and nothing leaks.
+#include <unistd.h>
+
 #include <regex>
 #include <thread>
 
@@ -37,6 +39,7 @@ class DriverFailure : public RuntimeTest {
     Job job = prepare();
     const Bytes expected = job();
     for (int calls = 0;; ++calls) {
+      alarm(60);  // A GPU's driver may take seconds over each round.
       std::optional<ErrorCode> code;
       fail_after(calls);
       try {
@@ -63,7 +66,10 @@ class DriverFailure : public RuntimeTest {
 
   /// Runs `body` in a child whose driver is intercepted.
   void intercepted(const std::function<void(const std::string& id)>& body) const {
-    if (!in_child()) return Child{}.expect_success();
+    if (!in_child()) {
+      alarm(0);
+      return Child{}.expect_success();
+    }
     intercept_driver(GetParam().starts_with("cuda") ? Backend::cuda : Backend::opencl);
     body(GetParam());
     // Troika's own threads may be the last to let go.

@@ -45,7 +45,8 @@ int work(const std::vector<Member>& members, unsigned seed, Clock::time_point en
 
 struct Footprint {
   std::size_t on_devices = 0;
-  std::size_t resident = 0;
+  std::size_t on_heap = 0;
+  std::size_t resident = 0;  ///< It swings by tens of MiB, as threads move among the allocator's arenas.
 };
 
 Footprint footprint_of(const std::vector<Member>& members) {
@@ -56,6 +57,7 @@ Footprint footprint_of(const std::vector<Member>& members) {
     footprint.on_devices += member.shared.device().memory_stats().used_bytes;
   }
   malloc_trim(0);
+  footprint.on_heap = mallinfo2().uordblks + mallinfo2().hblkhd;
   std::ifstream{"/proc/self/statm"} >> footprint.resident >> footprint.resident;
   footprint.resident *= sysconf(_SC_PAGESIZE);
   return footprint;
@@ -80,12 +82,14 @@ TEST(Soak, SixteenThreadsKeepResultsRightAndMemoryFlat) {
     int calls = 0;
     for (std::future<int>& thread : threads) calls += thread.get();
     footprints.push_back(footprint_of(members));
-    std::printf("%d calls; then %zu KiB on the devices, %zu KiB resident\n", calls,
-                footprints.back().on_devices >> 10, footprints.back().resident >> 10);
+    std::printf("%d calls; then %zu KiB on the devices, %zu KiB on the heap, %zu KiB resident\n", calls,
+                footprints.back().on_devices >> 10, footprints.back().on_heap >> 10,
+                footprints.back().resident >> 10);
   }
   EXPECT_EQ(footprints.back().on_devices, footprints[1].on_devices);
 #ifndef __SANITIZE_ADDRESS__  // It holds freed memory back.
-  EXPECT_LE(footprints.back().resident, footprints[1].resident + (32 << 20));
+  EXPECT_LE(footprints.back().on_heap, footprints[1].on_heap + (1 << 20));
+  EXPECT_LE(footprints.back().resident, footprints[1].resident / 2 * 3);
 #endif
 }
 
