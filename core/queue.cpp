@@ -98,7 +98,7 @@ void QueueState::finish() try {
   Timeline& running = *timeline("Queue::finish");
   context_->guard([&] { running.finish(); });
 } catch (const Error& error) {
-  if (error.code() == ErrorCode::device_lost && timeline_) timeline_->drain();
+  if (error.code() == ErrorCode::device_lost && timeline_ && !detail::is_forked()) timeline_->drain();
   throw;
 }
 

@@ -71,3 +71,6 @@ if(TROIKA_PYTHON)
   add_test(NAME python COMMAND ${python} -B -m pytest --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(python PROPERTIES ENVIRONMENT "${environment};PYTHONPATH=${CMAKE_BINARY_DIR}/python")
 endif()
+
+# These watch queues overlap and threads wake, which a busy machine would delay.
+set_tests_properties(suite opencl-gpu-shaped PROPERTIES RUN_SERIAL ON)

@@ -86,7 +86,8 @@ std::string selected(const Selection& selection) {
 TEST(CaseNames, AreSelectedByKernelTypeAndSize) {
   EXPECT_EQ(selected({}),
             "matmul/f32-4096 reduce/sum-f32-2^27 fft/c32-1024-batch32768 convolve/f32-7x7-8192 "
-            "scan/f32-2^26 sort/u32-2^25 random/uniform-f32-2^27 ");
+            "scan/f32-2^26 sort/u32-2^25 random/uniform-f32-2^27 sparse/spmv-f32-laplace2d-2048 "
+            "sparse/cg-f32-laplace3d-64 ");
   EXPECT_EQ(selected({.names = {"fft", "matmul", "fft"}, .types = {"f64"}}),
             "fft/c64-1024-batch32768 matmul/f64-4096 ");
   EXPECT_EQ(selected({.types = {"u8"}, .sizes = {9}}), "reduce/sum-u8-9 convolve/u8-7x7-9 ");

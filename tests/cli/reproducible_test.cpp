@@ -79,7 +79,7 @@ TEST_P(CommandReproducible, CompareFindsTheSameHashesAndSkipsWhatCannotKeepTheMo
   const std::string compare = "compare --seconds 0.001 --no-probe -b cpu ";
   const Outcome all = run(compare + "--size 64", GetParam());
   EXPECT_EQ(all.status, 0) << all.out;
-  EXPECT_THAT(all.out, HasSubstr("agree bit for bit in 7 of the 7 case(s)"));
+  EXPECT_THAT(all.out, HasSubstr("agree bit for bit in 9 of the 9 case(s)"));
 
   // Each of the kernels that take the option is given it, on built-in data and on a file.
   const Outcome lesser =

@@ -159,6 +159,8 @@ TEST_P(FftRuntime, PlansServeManyThreadsAndQueuesAtOnce) {
 // No other test has these lengths, so their tables are made here.
 TEST_P(FftRuntime, MakesItsTablesWithoutWaitingForTheUsersQueues) {
   if (!overlaps_queues(device())) GTEST_SKIP() << "the device runs one queue at a time";
+  if (is_imitated_gpu())
+    GTEST_SKIP() << "on PoCL, one kernel's launches with different grids keep their order across queues";
   const Queue other{device()};
   const Trial held{queue(), {}, {{40'009}}};
   const Trial free{other, {}, {{40'009}}};
