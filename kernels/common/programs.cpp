@@ -72,6 +72,8 @@ Kernel opencl_kernel(const Device& device, const DeviceCode& code, std::string_v
                          .defines = macros_of(defines),
                          .opencl_options = {"-cl-std=CL1.2"},
                          .name = code.name};
+    // PoCL would print its count of warnings on the host's standard error.
+    if (device.info().driver.starts_with("Portable")) source.opencl_options.emplace_back("-w");
     if (device.info().has_exact_division) {
       source.opencl_options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
     }

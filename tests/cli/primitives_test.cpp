@@ -39,6 +39,18 @@ class CommandPrimitives : public testing::Test {
   Folder folder;
 };
 
+class CompilingOnOpenCl : public DeviceTest {};
+TROIKA_ON_BACKEND(CompilingOnOpenCl, Backend::opencl);
+
+TEST_P(CompilingOnOpenCl, PrintsNothing) {
+  const Folder folder;
+  put_floats(folder, "x.npy", {2}, {1, 2});
+  const Outcome outcome =
+      run_troika(folder, "scan x.npy -b " + GetParam(), "POCL_KERNEL_CACHE=0 TROIKA_CACHE_MIB=0");
+  EXPECT_TRUE(prints(outcome, "1\n3\n"));
+  EXPECT_EQ(outcome.err, "");
+}
+
 TEST_F(CommandPrimitives, ScanFollowsCumsum) {
   EXPECT_TRUE(prints(run("scan a.npy"), "3\n4\n7\n6.5\nnan\nnan\n"));
   EXPECT_TRUE(prints(run("scan a.npy --exclusive --axis -1"), "0 3 4\n0 -0.5 nan\n"));
