@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "troika/array.hpp"
+#include "troika/interop/host.hpp"
 
 namespace troika::detail {
 
@@ -20,6 +20,12 @@ Array foreign_view(void* origin, Type type, const Shape& shape, const Strides& s
   const std::span bytes{static_cast<std::byte*>(origin) + lowest * element,
                         static_cast<std::size_t>((end - lowest) * element)};
   return {borrow(bytes), type, shape, strides, -lowest};
+}
+
+/// The other way: the memory of a contiguous Array of the CPU backend.
+[[nodiscard]] inline std::span<std::byte> host_bytes_of(const Array& dense) {
+  return {static_cast<std::byte*>(host_pointer(dense.buffer())) + dense.offset() * size_of(dense.type()),
+          dense.size_bytes()};
 }
 
 }  // namespace troika::detail

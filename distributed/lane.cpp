@@ -4,17 +4,13 @@
 #include <cstdint>
 #include <numeric>
 
+#include "core/foreign_view.hpp"
 #include "kernels/common/staging.hpp"
 #include "troika/copy.hpp"
 #include "troika/interop/host.hpp"
 
 namespace troika::distributed {
 namespace {
-
-std::span<std::byte> bytes_of(const Array& dense) {
-  return {static_cast<std::byte*>(host_pointer(dense.buffer())) + dense.offset() * size_of(dense.type()),
-          dense.size_bytes()};
-}
 
 /// An array on `device` whose axes lie in the order of the host's, so that no copy has to transpose.
 Array counterpart(const Device& device, const Array& host) {
@@ -54,13 +50,13 @@ Array Lane::place(const Array& host) const {
   const std::vector<int> order = memory_order(host);
   const Array dense = kernels::contiguous(stage_in_, host.permuted(order));
   stage_in_.finish();
-  up_.upload(bytes_of(dense), placed.permuted(order));
+  up_.upload(detail::host_bytes_of(dense), placed.permuted(order));
   return placed;
 }
 
 Lane::Place Lane::pinned_place(const Array& host, std::vector<PinnedBuffer>& staging) const {
   for (const PinnedBuffer& buffer : pinned_) {
-    const std::size_t offset = reinterpret_cast<std::uintptr_t>(bytes_of(host).data()) -
+    const std::size_t offset = reinterpret_cast<std::uintptr_t>(detail::host_bytes_of(host).data()) -
                                reinterpret_cast<std::uintptr_t>(buffer.data());
     if (host.is_contiguous() && offset < buffer.size() && host.size_bytes() <= buffer.size() - offset)
       return {buffer, offset, false};

@@ -38,23 +38,15 @@ struct Product {
   }
 };
 
-Array with_axis_at(const Array& array, int axis) {
-  std::vector<std::int64_t> shape{array.shape().begin(), array.shape().end()};
-  std::vector<std::int64_t> strides{array.strides().begin(), array.strides().end()};
-  shape.insert(shape.begin() + axis, 1);
-  strides.insert(strides.begin() + axis, 0);
-  return {array.buffer(), array.type(), Shape{shape}, Strides{strides}, array.offset()};
-}
-
 Product with_equal_ranks(Product product) {
   auto& [a, b, c, options] = product;
   if (b.rank() == 1) {
-    b = with_axis_at(b, 1);
-    c = with_axis_at(c, c.rank());
+    b = with_new_axis(b, 1);
+    c = with_new_axis(c, c.rank());
   }
-  if (a.rank() == 1) c = with_axis_at(c, c.rank() - 1);
-  while (a.rank() < c.rank()) a = with_axis_at(a, 0);
-  while (b.rank() < c.rank()) b = with_axis_at(b, 0);
+  if (a.rank() == 1) c = with_new_axis(c, c.rank() - 1);
+  while (a.rank() < c.rank()) a = with_new_axis(a, 0);
+  while (b.rank() < c.rank()) b = with_new_axis(b, 0);
   return product;
 }
 

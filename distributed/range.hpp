@@ -25,4 +25,10 @@ struct Range {
   return Shape{extents};
 }
 
+[[nodiscard]] inline Array with_new_axis(const Array& array, int axis) {
+  std::vector<std::int64_t> shape{array.shape().begin(), array.shape().end()};
+  shape.insert(shape.begin() + axis, 1);
+  return array.reshaped(Shape{shape});
+}
+
 }  // namespace troika::distributed

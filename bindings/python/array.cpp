@@ -1,13 +1,8 @@
 #include "bindings/python/call.hpp"
+#include "distributed/range.hpp"
 
 namespace troika::python {
 namespace {
-
-Array with_new_axis(const Array& array, int axis) {
-  std::vector<std::int64_t> shape{array.shape().begin(), array.shape().end()};
-  shape.insert(shape.begin() + axis, 1);
-  return array.reshaped(Shape{shape});
-}
 
 Array sliced(const Array& array, int axis, const nb::slice& slice) {
   const std::int64_t extent = array.shape()[axis];
@@ -29,7 +24,7 @@ DeviceArray indexed(const DeviceArray& self, const Anything& key) {
   int axis = 0;
   for (const nb::handle item : items) {
     if (item.is_none()) {
-      array = with_new_axis(array, axis++);
+      array = distributed::with_new_axis(array, axis++);
     } else if (item.is(nb::ellipsis{})) {
       axis += std::exchange(unnamed, 0);
     } else if (nb::isinstance<nb::slice>(item)) {

@@ -1,16 +1,9 @@
 #include "bindings/python/call.hpp"
 
+#include "core/foreign_view.hpp"
 #include "troika/interop/host.hpp"
 
 namespace troika::python {
-namespace {
-
-std::span<std::byte> bytes_of(const Array& dense) {
-  return {static_cast<std::byte*>(host_pointer(dense.buffer())) + dense.offset() * size_of(dense.type()),
-          dense.size_bytes()};
-}
-
-}  // namespace
 
 std::optional<Array> Call::Lease::take(nb::handle object, bool is_written) {
   PyBuffer_Release(&view_);
@@ -92,8 +85,9 @@ Array Call::brought(const Array& array) const {
   const Queue& queue = context_->queue();
   Array there{queue.device(), array.type(), array.shape()};
   if (array.size() > 0)
-    without_gil(
-        [&] { array.is_contiguous() ? queue.upload(bytes_of(array), there) : copy(queue, array, there); });
+    without_gil([&] {
+      array.is_contiguous() ? queue.upload(detail::host_bytes_of(array), there) : copy(queue, array, there);
+    });
   return there;
 }
 
@@ -146,7 +140,7 @@ void Call::complete() {
   for (const auto& [object, there, host] : outputs_) {
     if (!host || host->size() == 0) continue;
     host->is_contiguous() && there.is_contiguous() && !context_->is_host()
-        ? queue.download(there, bytes_of(*host))
+        ? queue.download(there, detail::host_bytes_of(*host))
         : copy(queue, there, *host);
   }
   if (std::exchange(must_wait_, false)) queue.finish();
