@@ -89,7 +89,7 @@ Lane::Flight Lane::start(const Chunk& chunk, std::vector<Array> shared) const {
   if (is_host()) {
     inputs.insert(inputs.end(), chunk.inputs.begin(), chunk.inputs.end());
     chunk.run(compute_, inputs, chunk.outputs);
-    return {compute_.record()};
+    return {{compute_.record()}};
   }
   std::vector<PinnedBuffer> staging;
   std::vector<Array> outputs;
@@ -100,15 +100,21 @@ Lane::Flight Lane::start(const Chunk& chunk, std::vector<Array> shared) const {
       outputs.push_back(counterpart(device(), output));
       if (chunk.reads_outputs) send(output, outputs.back(), staging);
     }
-    compute_.wait(up_.record());
+    const Event sent = up_.record();
+    compute_.wait(sent);
     chunk.run(compute_, inputs, outputs);
-    down_.wait(compute_.record());
+    const Event computed = compute_.record();
+    down_.wait(computed);
     for (std::size_t i = 0; i < outputs.size(); ++i) fetch(outputs[i], chunk.outputs[i], staging);
-    return {stage_out_.record(), staging};
+    return {{stage_out_.record(), down_.record(), computed, sent}, staging};
   } catch (...) {
     drain();  // The host's queues only borrow the staging memory.
     throw;
   }
+}
+
+void Lane::Flight::land() const {
+  for (const Event& step : steps) step.wait();
 }
 
 void Lane::drain() const noexcept {

@@ -22,9 +22,13 @@ struct Chunk {
 /// So several chunks overlap. The CPU backend takes its chunks where they lie.
 class Lane {
  public:
-  /// A chunk on its way, with the memory that it holds until `done`.
+  /// A chunk on its way, with the memory that it holds until it lands.
   struct Flight {
-    Event done;
+    /// Waits for each step, and not just the last. Only so do the pools learn that the chunk's memory is
+    /// free, since its queues are never idle.
+    void land() const;
+
+    std::vector<Event> steps;
     std::vector<PinnedBuffer> staging{};
   };
 

@@ -40,7 +40,7 @@ Tally work_through(const Lane& lane, std::size_t member, const Job& job, Schedul
   std::deque<std::pair<Lane::Flight, std::int64_t>> flights;
   Clock::time_point start;
   const auto land = [&] {
-    flights.front().first.done.wait();
+    flights.front().first.land();
     schedule.finish(member, flights.front().second,
                     std::chrono::duration<double>{Clock::now() - start}.count());
     flights.pop_front();

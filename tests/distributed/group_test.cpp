@@ -105,6 +105,22 @@ TEST_P(Group, SaysSoIfOneTransformDoesNotFitAndGoesOn) {
   EXPECT_EQ(signal[11], 3.0F);
 }
 
+TEST_P(Group, ReusesTheMemoryOfEachChunkThatIsDone) {
+  if (device().backend() == Backend::cpu) GTEST_SKIP() << "the CPU works on the data where it lies";
+  const std::vector<float> image = digits(1 << 21);
+  std::vector<float> filtered(image.size());
+  const DeviceGroup group{{device()}, {.chunk_bytes = 256 << 10}};
+  const auto filter = [&](std::int64_t rows) {
+    convolve(group, borrow_host_input(std::span{image}.first(rows << 10), {rows, 1 << 10}), {{2}, {1, 1}},
+             borrow_host_array(std::span{filtered}.first(rows << 10), {rows, 1 << 10}));
+  };
+  filter(1);
+  device().trim();
+  filter(1 << 11);
+  // Three chunks are under way at once.
+  EXPECT_LE(device().memory_stats().idle_bytes, 3 * (256 << 10) + (16 << 10));
+}
+
 TEST_P(Group, TakesPinnedDataWithoutStaging) {
   const PinnedBuffer pinned{device(), 2 * 90'000 * sizeof(float)};
   const std::span<float> values = pinned.as<float>();
