@@ -48,6 +48,11 @@ class Ranks : public testing::Test {
     return whole;
   }
 
+  /// A GPU would take longer to open for each test than the test takes.
+  static void SetUpTestSuite() { kept = mpi::Communicator{MPI_COMM_WORLD, {.backend = backend}}.queue(); }
+  static void TearDownTestSuite() { kept.reset(); }
+
+  static inline std::optional<Queue> kept;
   static constexpr std::array splits{Split::even, Split::random, Split::random, Split::all_on_last};
   const mpi::Communicator ranks{MPI_COMM_WORLD, {.backend = backend}};
   const Queue& queue = ranks.queue();
