@@ -47,6 +47,13 @@ INLINE Vector load_widened(const char* first, int bytes, Vector sign) {
 
 /// Each lane gets the value of the lane whose number differs in `bit`.
 INLINE Vector swapped(Vector values, int bit) {
+#if HWY_TARGET != HWY_SCALAR  // Shuffles within 16 bytes are the cheapest.
+  if constexpr (sizeof(Value) == 4) {
+    if (bit < 2) return bit == 0 ? hn::Shuffle2301(values) : hn::Shuffle1032(values);
+  } else if (bit == 0) {
+    return hn::Shuffle01(values);
+  }
+#endif
   const auto others = hn::Xor(hn::Iota(index_tag, 0), hn::Set(index_tag, Index{1} << bit));
   return hn::TableLookupLanes(values, hn::IndicesFromVec(tag, others));
 }
@@ -54,6 +61,7 @@ INLINE Vector swapped(Vector values, int bit) {
 /// Adds `terms` in the lanes whose numbers have `bit` set.
 INLINE Vector add_where_set(Vector sums, Vector terms, int bit) {
   const auto is_set = hn::TestBit(hn::Iota(index_tag, 0), hn::Set(index_tag, Index{1} << bit));
+  if constexpr (is_integer) return sums + hn::IfThenElseZero(hn::RebindMask(tag, is_set), terms);
   return hn::IfThenElse(hn::RebindMask(tag, is_set), sums + terms, sums);
 }
 

@@ -77,12 +77,14 @@ OUT_OF_LINE void scan_row(struct Task* task, struct Chunk chunk, bool starts, Va
     load_block(&job.scan, task->input, patch, task->spare, block);
     sums[0] = top_of(task->stack, lanes, done / block_values);
     UNROLLED for (int i = 0; i < block_vectors; ++i) {
-      block[i] = scan_lanes(block[i], sums[i], &totals[i]);
+      // Integers add exactly, so an inclusive sum is the exclusive one plus the value, with no shift.
+      const Vector from = is_integer && !job.scan.exclusive ? sums[i] + block[i] : sums[i];
+      block[i] = scan_lanes(block[i], from, &totals[i]);
       if (i + 1 < block_vectors) sums[i + 1] = sum_after(totals, sums, i);
     }
     sums[block_vectors] = push(task->stack, lanes, done / block_values, total_of_block(totals));
     if (!starts && done + block_values == job.chunk_length) sums[block_vectors] = splat(after);
-    if (!job.scan.exclusive) {
+    if (!is_integer && !job.scan.exclusive) {
       UNROLLED for (int i = 0; i < block_vectors; ++i) block[i] = shifted_down(block[i], sums[i + 1]);
     }
     store_block(&job, block, patch, task->spare, task->output);

@@ -145,6 +145,7 @@ TROIKA_ON_EVERY_DEVICE(Textures);
 TEST_P(Textures, EveryKindSamplesAsSpecified) {
   RandomViews random{4};
   for (const Kind& kind : kinds) {
+    SCOPED_TRACE(kind.image);
     const Kernel kernel = sampling_kernel(device(), kind);
     for (const Type type : {Type::u8, Type::u16, Type::f16, Type::f32}) {
       for (int channels = 0; channels <= 4; ++channels) {
