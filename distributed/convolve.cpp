@@ -15,12 +15,9 @@ Array wrapped_rows(const Array& image, int axis, Range range) {
   if (range.begin >= 0 && range.end <= rows) return part(image, axis, range);
   const Queue queue{image.device()};
   Array gathered{image.device(), image.type(), with_extent(image.shape(), axis, range.size())};
-  for (std::int64_t done = 0; done < range.size();) {
-    const std::int64_t first = ((range.begin + done) % rows + rows) % rows;
-    const std::int64_t count = std::min(rows - first, range.size() - done);
-    copy(queue, part(image, axis, {first, first + count}), part(gathered, axis, {done, done + count}));
-    done += count;
-  }
+  for_each_piece(range, {0, rows}, [&](int /*band*/, Range source, Range target) {
+    copy(queue, part(image, axis, source), part(gathered, axis, target));
+  });
   queue.finish();
   return gathered;
 }

@@ -31,6 +31,20 @@ namespace troika::distributed {
                                 : Range{std::max<std::int64_t>(wide.begin, 0), std::min(wide.end, rows)};
 }
 
+/// Cuts `rows`, which may go round the image any number of times, at the `starts` of its bands, whose last is
+/// its height. Calls `visit(band, source, target)` with each piece's rows in the image and within `rows`.
+template <typename Visit>
+void for_each_piece(Range rows, const std::vector<std::int64_t>& starts, const Visit& visit) {
+  const std::int64_t height = starts.back();
+  for (std::int64_t done = 0; done < rows.size();) {
+    const std::int64_t first = ((rows.begin + done) % height + height) % height;
+    const int band = owner_of(starts, first);
+    const std::int64_t count = std::min(starts[band + 1] - first, rows.size() - done);
+    visit(band, Range{first, first + count}, Range{done, done + count});
+    done += count;
+  }
+}
+
 /// Filters `wide`, and writes its rows from `skipped` on to `band`.
 inline void convolve_band(const Queue& queue, const Array& wide, int axis, std::int64_t skipped,
                           const Filter& filter, const Array& band, const ConvolveOptions& options) {

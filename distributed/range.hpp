@@ -1,6 +1,7 @@
 // Runs of indices, and the parts of arrays that they name.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -14,6 +15,11 @@ struct Range {
 
   [[nodiscard]] std::int64_t size() const { return end - begin; }
 };
+
+/// Which of the runs that begin at `starts` holds `index`. Empty runs hold none.
+[[nodiscard]] inline int owner_of(const std::vector<std::int64_t>& starts, std::int64_t index) {
+  return static_cast<int>(std::ranges::upper_bound(starts, index) - starts.begin()) - 1;
+}
 
 [[nodiscard]] inline Array part(const Array& array, int axis, Range range) {
   return array.sliced(axis, range.begin, range.end);

@@ -60,21 +60,15 @@ class Bands {
 
   /// Adds this rank's part in bringing `rows`, which may go round the image, to `rank`.
   void plan_gathering(Exchange& exchange, int rank, Range rows, const Array* target) const {
-    const std::int64_t height = starts_.back();
-    for (std::int64_t done = 0; done < rows.size();) {
-      const std::int64_t first = ((rows.begin + done) % height + height) % height;
-      const auto owner = static_cast<int>(std::ranges::upper_bound(starts_, first) - starts_.begin()) - 1;
-      const std::int64_t count = std::min(starts_[owner + 1] - first, rows.size() - done);
-      const auto source = [&] { return own_rows(image_, {first, first + count}); };
+    distributed::for_each_piece(rows, starts_, [&](int owner, Range source, Range place) {
       if (target == nullptr) {
-        if (owner == state_.rank) exchange.send(rank, source());
+        if (owner == state_.rank) exchange.send(rank, own_rows(image_, source));
       } else if (owner == state_.rank) {
-        copy(state_.transfers, source(), target->sliced(axis_, done, done + count));
+        copy(state_.transfers, own_rows(image_, source), distributed::part(*target, axis_, place));
       } else {
-        exchange.receive(owner, target->sliced(axis_, done, done + count));
+        exchange.receive(owner, distributed::part(*target, axis_, place));
       }
-      done += count;
-    }
+    });
   }
 
   const State& state_;

@@ -5,10 +5,13 @@
 #include <deque>
 
 #include "distributed/mpi/parcel.hpp"
+#include "distributed/range.hpp"
 #include "troika/copy.hpp"
 
 namespace troika::mpi {
 namespace {
+
+using distributed::owner_of;
 
 constexpr std::int64_t widest_panel = 512;
 constexpr std::int64_t most_panel_bytes = 1 << 28;
@@ -47,10 +50,6 @@ Cuts gather_cuts(const State& state, const Array& a, const Array& b) {
   if (cuts.of_a.back() != cuts.of_b.back())
     refuse("mpi::matmul: a has {} columns in all, but b has {} rows", cuts.of_a.back(), cuts.of_b.back());
   return cuts;
-}
-
-int owner_of(const std::vector<std::int64_t>& starts, std::int64_t index) {
-  return static_cast<int>(std::ranges::upper_bound(starts, index) - starts.begin()) - 1;
 }
 
 /// One operand, as its line of the grid shares it.
