@@ -7,7 +7,7 @@
 #include "bench/compare/cases.hpp"
 #include "bench/compare/sampling.hpp"
 #include "bench/peers/copy.hpp"
-#include "core/reproducible.hpp"
+#include "troika/reproducible.hpp"
 
 namespace troika::bench {
 namespace {
@@ -72,7 +72,7 @@ bool has_reproducible_mode(const Case& subject, const Target& target) {
   return (type == Type::f32 || type == Type::f64) && !is_integer(subject.output_type) &&
          size_of(subject.output_type) >= 4 && subject.precision == Precision::full && !subject.sorting &&
          !subject.drawing && subject.kernel != "elementwise" && subject.kernel != "take" && !subject.sparse &&
-         detail::can_reproduce(target.info);
+         can_reproduce(target.info);
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/words.hpp"
-#include "core/reproducible.hpp"
 #include "troika/predict.hpp"
+#include "troika/reproducible.hpp"
 
 namespace troika::cli {
 namespace {
@@ -41,7 +41,7 @@ std::optional<Device> fastest_reproducing(const Work& work) {
   std::vector<DeviceProfile> profiles;
   for (const DeviceInfo& device : list_devices().devices) {
     const DeviceProfile profile = has_profiles ? profile_of(device) : DeviceProfile{.device = device};
-    if (detail::can_reproduce(device) && predict(profile, work).obstacle.empty()) profiles.push_back(profile);
+    if (can_reproduce(device) && predict(profile, work).obstacle.empty()) profiles.push_back(profile);
   }
   if (profiles.empty()) return std::nullopt;
   return open_device(profiles[choose_profile(profiles, work)].device.id);
@@ -57,7 +57,7 @@ Device open_for(const ComputeArguments& arguments, const Work& work) {
   }
   if (arguments.backend != "auto") return open_device(arguments.backend);
   Device fastest = fastest_for(work);
-  if (!arguments.reproducible || detail::can_reproduce(fastest.info())) return fastest;
+  if (!arguments.reproducible || can_reproduce(fastest.info())) return fastest;
   // Without a better one, the operation says what this one lacks.
   return fastest_reproducing(work).value_or(fastest);
 }

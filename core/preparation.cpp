@@ -1,20 +1,21 @@
-#include "core/preparation.hpp"
+#include "troika/preparation.hpp"
 
 #include <atomic>
 
 #include "core/access.hpp"
+#include "core/fail.hpp"
 #include "core/process.hpp"
 #include "core/queue_state.hpp"
 
-namespace troika::detail {
+namespace troika {
 
-class Preparation::State {
+class detail::PreparationState {
  public:
-  explicit State(const Queue& queue)
+  explicit PreparationState(const Queue& queue)
       : end_{queue.record()}, timeline_{Access::state(queue).take_timeline()} {}
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
-  ~State() { close(); }
+  PreparationState(const PreparationState&) = delete;
+  PreparationState& operator=(const PreparationState&) = delete;
+  ~PreparationState() { close(); }
 
   void precede(const Queue& queue) {
     if (is_closed_) return;
@@ -33,12 +34,20 @@ class Preparation::State {
   std::atomic<bool> is_closed_ = false;
 };
 
-Preparation::Preparation(const Device& device, const std::function<void(const Queue&)>& work) {
+namespace {
+
+auto started(const Device& device, const std::function<void(const Queue&)>& work) {
+  if (!work) refuse("Preparation: the work is empty");
   const Queue queue{device};
   work(queue);
-  state_ = make_state<State>(queue);
+  return detail::make_state<detail::PreparationState>(queue);
 }
+
+}  // namespace
+
+Preparation::Preparation(const Device& device, const std::function<void(const Queue&)>& work)
+    : state_{started(device, work)} {}
 
 void Preparation::precede(const Queue& queue) const { state_->precede(queue); }
 
-}  // namespace troika::detail
+}  // namespace troika

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "backends/cpu/program.hpp"
-#include "core/float_modes.hpp"
+#include "troika/float_modes.hpp"
 
 namespace troika::backend::cpu {
 namespace {
@@ -102,7 +102,7 @@ void Worker::enter_and_run(std::unique_lock<std::mutex>& lock, std::uint64_t las
 }
 
 void Worker::run_tasks(std::uint64_t last) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   std::unique_lock lock{mutex_};
   if (running_) return;
   running_ = true;

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "core/reproducible.hpp"
+#include "troika/reproducible.hpp"
 
 namespace troika::kernels {
 namespace {
@@ -79,9 +79,9 @@ void Checks::has_arithmetic(Type type) const {
 void Checks::can_reproduce() const {
   if (device_ == nullptr) return;
   const DeviceInfo& device = device_->info();
-  if (detail::can_reproduce(device)) return;
+  if (troika::can_reproduce(device)) return;
   refuse(fmt::format("a reproducible result needs {}, which {} ({}) does not have",
-                     detail::lack_for_reproducing(device), device.id, device.name),
+                     lack_for_reproducing(device), device.id, device.name),
          ErrorCode::unsupported);
 }
 

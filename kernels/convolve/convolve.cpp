@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "core/float_modes.hpp"
 #include "kernels/common/checks.hpp"
 #include "kernels/common/staging.hpp"
 #include "kernels/common/version.hpp"
@@ -13,6 +12,7 @@
 #include "kernels/convolve/spectral.hpp"
 #include "kernels/convolve/taps.hpp"
 #include "troika/copy.hpp"
+#include "troika/float_modes.hpp"
 #include "troika/trace.hpp"
 
 namespace troika {
@@ -87,7 +87,7 @@ bool kernels_can_reach(const Array& batch) {
 void convolve(const Queue& queue, const Array& image, const Filter& filter, const Array& output,
               const ConvolveOptions& options) {
   const TraceRange range{queue, "convolve"};
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const kernels::Checks check{"convolve", queue};
   check.on_device("image", image);
   check.on_device("output", output);

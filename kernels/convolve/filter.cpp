@@ -8,8 +8,8 @@
 #include <numbers>
 #include <numeric>
 
-#include "core/float_modes.hpp"
 #include "kernels/convolve/filter_state.hpp"
+#include "troika/float_modes.hpp"
 
 namespace troika {
 namespace {
@@ -41,7 +41,7 @@ std::shared_ptr<const detail::FilterState> make_state(const Shape& shape,
 }
 
 std::shared_ptr<const detail::FilterState> state_of_weights(std::vector<double> weights, const Shape& shape) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   check_shape(shape);
   if (std::ssize(weights) != shape.size()) {
     refuse(fmt::format("shape {} needs {} weights, but {} were given", to_string(shape), shape.size(),
@@ -87,7 +87,7 @@ Filter::Filter(std::vector<double> weights, const Shape& shape)
     : Filter{state_of_weights(std::move(weights), shape)} {}
 
 Filter Filter::separable(std::vector<double> column_weights, std::vector<double> row_weights) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const Shape shape{column_weights.size(), row_weights.size()};
   check_shape(shape);
   const double down = largest_magnitude("column_weights", column_weights);
@@ -99,7 +99,7 @@ Filter Filter::separable(std::vector<double> column_weights, std::vector<double>
 }
 
 Filter Filter::gaussian(double sigma) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   constexpr double sigmas_in_radius = 4;
   constexpr double max_sigma = (max_named_side - 1) / (2 * sigmas_in_radius);
   if (std::isnan(sigma) || sigma < 0 || sigma > max_sigma) {
@@ -116,7 +116,7 @@ Filter Filter::gaussian(double sigma) {
 }
 
 Filter Filter::box(Index side) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const std::int64_t n = side;
   if (n < 1 || n > max_named_side)
     refuse(fmt::format("a box's side must be from 1 to {}, not {}", max_named_side, n));
@@ -134,7 +134,7 @@ bool Filter::is_separable() const noexcept { return state_->factors.has_value();
 std::span<const double> Filter::weights() const {
   const detail::FilterState& state = *state_;
   std::call_once(state.multiplied_out, [&] {
-    const detail::DefaultFloatModes modes;
+    const DefaultFloatModes modes;
     if (state.weights.empty() && state.factors) state.weights = kernels::multiplied_out(*state.factors);
   });
   return state.weights;

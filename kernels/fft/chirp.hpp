@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <functional>
 
-#include "core/preparation.hpp"
 #include "kernels/fft/route.hpp"
+#include "troika/preparation.hpp"
 
 namespace troika::kernels {
 
@@ -37,7 +37,7 @@ class ChirpTables {
   Buffer chirp_;
   Buffer weighted_;
   Buffer response_;
-  detail::Preparation making_;
+  Preparation making_;
 };
 
 }  // namespace troika::kernels

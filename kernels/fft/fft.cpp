@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/float_modes.hpp"
 #include "kernels/fft/plan.hpp"
 #include "troika/copy.hpp"
+#include "troika/float_modes.hpp"
 #include "troika/trace.hpp"
 
 namespace troika {
@@ -55,7 +55,7 @@ Array checked_response(const Checks& check, const Queue& queue, const detail::Ff
 
 void fft(const Queue& queue, const Array& input, const Array& output, const FftOptions& options) {
   using Kind = kernels::FftProblem::Kind;
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const TraceRange range{queue, "fft"};
   const kernels::Checks check{"fft", queue};
   check.on_device("input", input);
@@ -77,7 +77,7 @@ void fft(const Queue& queue, const Array& input, const Array& output, const FftO
 }
 
 void fft(const Queue& queue, const Array& input, const Array& output, const FftPlan& plan) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const TraceRange range{queue, "fft"};
   const kernels::Checks check{"fft", queue};
   if (plan.device() != queue.device()) {
@@ -99,7 +99,7 @@ void fft(const Queue& queue, const Array& input, const Array& output, const FftP
 
 void spectral_filter(const Queue& queue, const Array& input, const Array& response, const Array& output,
                      const SpectralFilterOptions& options) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const TraceRange range{queue, "spectral_filter"};
   const kernels::Checks check{"spectral_filter", queue};
   check.on_device("input", input);

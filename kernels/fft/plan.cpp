@@ -9,7 +9,7 @@
 #include <ranges>
 #include <utility>
 
-#include "core/float_modes.hpp"
+#include "troika/float_modes.hpp"
 
 namespace troika {
 namespace kernels {
@@ -143,7 +143,7 @@ class StepMaker {
 
 std::shared_ptr<const detail::FftPlanState> checked_plan(const Device& device, Type type, const Shape& shape,
                                                          const FftOptions& options) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const Checks check{"FftPlan", device};
   check_fft_type(check, "the signal", type);
   const Kind kind = options.inverse ? Kind::inverse : Kind::forward;

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/float_modes.hpp"
 #include "embedded/histogram/edges.cl.hpp"
 #include "embedded/histogram/kernels.cu.hpp"
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/common/programs.hpp"
 #include "kernels/histogram/problem.hpp"
 #include "troika/copy.hpp"
+#include "troika/float_modes.hpp"
 #include "troika/reduce.hpp"
 
 namespace troika::kernels {
@@ -44,7 +44,7 @@ Array range_of(const Queue& queue, const Array& input) {
 
 /// For a device without f64.
 Array edges_by_host(const Device& device, const EdgesJob& job) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   std::vector<float> edges(job.bins + 1);
   for (std::int64_t index = 0; index <= job.bins; ++index) write_edge(job, index, nullptr, edges.data());
   return {Buffer{device, edges}, Type::f32, {edges.size()}};

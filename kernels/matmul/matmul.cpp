@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 
-#include "core/float_modes.hpp"
 #include "kernels/common/checks.hpp"
 #include "kernels/common/version.hpp"
 #include "kernels/matmul/complex.hpp"
 #include "kernels/matmul/problem.hpp"
 #include "kernels/matmul/views.hpp"
+#include "troika/float_modes.hpp"
 #include "troika/trace.hpp"
 
 namespace troika {
@@ -121,7 +121,7 @@ std::vector<std::string> matmul_variants(const Device& device, Type type, Precis
 void matmul(const Queue& queue, const Array& a, const Array& b, const Array& c,
             const MatmulOptions& options) {
   const TraceRange range{queue, "matmul"};
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const Device& device = queue.device();
   const Type type = a.type();
   const kernels::Checks check{"matmul", queue};

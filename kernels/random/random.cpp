@@ -7,12 +7,12 @@
 #include <cmath>
 #include <limits>
 
-#include "core/float_modes.hpp"
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/common/checks.hpp"
 #include "kernels/common/version.hpp"
 #include "kernels/random/problem.hpp"
 #include "troika/copy.hpp"
+#include "troika/float_modes.hpp"
 #include "troika/trace.hpp"
 
 namespace troika {
@@ -141,7 +141,7 @@ void random_integers(const Queue& queue, std::int64_t low, std::int64_t high, co
 }
 
 void random_uniform(const Queue& queue, const Array& output, const UniformOptions& options) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const TraceRange range{queue, "random_uniform"};
   const kernels::Checks check{"random_uniform", queue};
   drawing::check_real(check, output.type());
@@ -151,7 +151,7 @@ void random_uniform(const Queue& queue, const Array& output, const UniformOption
 }
 
 void random_normal(const Queue& queue, const Array& output, const NormalOptions& options) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const TraceRange range{queue, "random_normal"};
   const kernels::Checks check{"random_normal", queue};
   drawing::check_real(check, output.type());

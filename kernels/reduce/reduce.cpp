@@ -7,12 +7,12 @@
 #include <array>
 #include <limits>
 
-#include "core/float_modes.hpp"
 #include "kernels/common/checks.hpp"
 #include "kernels/common/version.hpp"
 #include "kernels/reduce/layout.hpp"
 #include "kernels/reduce/pairwise.hpp"
 #include "troika/copy.hpp"
+#include "troika/float_modes.hpp"
 #include "troika/trace.hpp"
 
 namespace troika {
@@ -85,7 +85,7 @@ void reduce_nothing(const Checks& check, const Queue& queue, const ReduceProblem
 /// Completes and runs a problem whose operands have been checked.
 void solve(const Checks& check, const Queue& queue, ReduceProblem problem, std::optional<int> axis, int ddof,
            bool reproducible) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   check_output(check, problem, axis);
   const Array& input = problem.input;
   problem.arithmetic = arithmetic_type(input.type(), problem.op, problem.output.type());

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/float_modes.hpp"
 #include "kernels/common/checks.hpp"
 #include "kernels/common/staging.hpp"
 #include "kernels/common/version.hpp"
 #include "kernels/scan/problem.hpp"
 #include "troika/copy.hpp"
+#include "troika/float_modes.hpp"
 #include "troika/trace.hpp"
 
 namespace troika {
@@ -80,7 +80,7 @@ Type scan_type(Type input) {
 
 void scan(const Queue& queue, const Array& input, const Array& output, const ScanOptions& options) {
   const TraceRange range{queue, "scan"};
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const kernels::Checks check{"scan", queue};
   check.on_device("input", input);
   const std::optional<int> axis = options.axis;

@@ -1,9 +1,9 @@
 #include "kernels/solve/preconditioner.hpp"
 
-#include "core/float_modes.hpp"
 #include "kernels/common/staging.hpp"
 #include "troika/copy.hpp"
 #include "troika/elementwise.hpp"
+#include "troika/float_modes.hpp"
 #include "troika/trace.hpp"
 
 namespace troika {
@@ -25,7 +25,7 @@ Array reciprocals_of(const kernels::Checks& check, const Queue& queue, const Hos
 
 std::shared_ptr<const PreconditionerState> state_of(const Queue& queue, const SparseMatrix& matrix,
                                                     Preconditioning kind) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const kernels::Checks check{name_of(kind), queue};
   const Type type = matrix.type();
   kernels::check_same_device(check, "the matrix", matrix.device(), queue);

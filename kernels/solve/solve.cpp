@@ -8,10 +8,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/float_modes.hpp"
 #include "kernels/solve/iteration.hpp"
 #include "kernels/solve/stopping.hpp"
 #include "troika/copy.hpp"
+#include "troika/float_modes.hpp"
 #include "troika/reduce.hpp"
 #include "troika/trace.hpp"
 
@@ -121,7 +121,7 @@ void check_options(const Checks& check, const Queue& queue, const SparseMatrix& 
 SolveReport solve(const Queue& queue, const SparseMatrix& a, const Array& b, const Array& x,
                   const SolveOptions& options) {
   const TraceRange range{queue, "solve"};
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   const kernels::Checks check{"solve", queue};
   kernels::check_same_device(check, "the matrix", a.device(), queue);
   kernels::check_square(check, a);

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "core/float_modes.hpp"
 #include "kernels/sparse/job.h"
 #include "kernels/sparse/state.hpp"
 #include "troika/copy.hpp"
+#include "troika/float_modes.hpp"
 
 namespace troika {
 
@@ -139,14 +139,14 @@ HostCsr read(const Queue& queue, const Csc& csc) {
 
 template <typename Format>
 std::shared_ptr<const SparseState> state_of(const Queue& queue, const Format& entries) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   HostCsr matrix = read(queue, entries);
   kernels::sort_and_add(matrix);
   return SparseState::make(queue, matrix, entries.values.type());
 }
 
 Csr upload(const Queue& queue, const HostCsr& matrix, Type type) {
-  const detail::DefaultFloatModes modes;
+  const DefaultFloatModes modes;
   return {{matrix.height(), matrix.width},
           queue.upload(matrix.offsets),
           queue.upload(matrix.columns),

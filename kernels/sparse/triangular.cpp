@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/float_modes.hpp"
 #include "kernels/common/arithmetic.hpp"
 #include "kernels/common/staging.hpp"
 #include "kernels/sparse/job.h"
 #include "kernels/sparse/state.hpp"
+#include "troika/float_modes.hpp"
 #include "troika/trace.hpp"
 
 namespace troika {

@@ -1,5 +1,5 @@
 // That `reproducible` reaches every operation: a device that lacks the arithmetic then refuses.
-#include "core/reproducible.hpp"
+#include "troika/reproducible.hpp"
 
 #include <complex>
 
@@ -22,8 +22,7 @@ class CLesserDevice : public CDeviceTest {
 TROIKA_ON_BACKEND(CLesserDevice, Backend::opencl);
 
 TEST_P(CLesserDevice, RefusesEveryOperation) {
-  if (detail::can_reproduce(device().info()))
-    GTEST_SKIP() << "this device lacks nothing; set TROIKA_OPENCL_FMA=off";
+  if (can_reproduce(device().info())) GTEST_SKIP() << "this device lacks nothing; set TROIKA_OPENCL_FMA=off";
   const troika_array* x = upload(Floats(4), {2, 2});
   const troika_array* y = upload(Floats(4), {2, 2});
   const troika_array* one = upload(Floats(1), {});

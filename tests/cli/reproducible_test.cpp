@@ -1,5 +1,5 @@
 // --reproducible, on OpenCL devices as they are and as lesser ones.
-#include "core/reproducible.hpp"
+#include "troika/reproducible.hpp"
 
 #include <gmock/gmock.h>
 
@@ -23,7 +23,7 @@ class CommandReproducible : public DeviceTest {
   void SetUp() override {
     DeviceTest::SetUp();
     if (IsSkipped() || HasFailure()) return;
-    if (!detail::can_reproduce(device().info()) || !detail::can_reproduce(open_device("cpu").info())) {
+    if (!can_reproduce(device().info()) || !can_reproduce(open_device("cpu").info())) {
       GTEST_SKIP() << "this device or the CPU cannot give reproducible results";
     }
     put_floats(folder, "x.npy", {16, 16}, reference::random_floats(256, 1));

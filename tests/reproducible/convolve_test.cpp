@@ -6,11 +6,11 @@
 #include <limits>
 #include <random>
 
-#include "core/float_modes.hpp"
 #include "reference/convolve.hpp"
 #include "reference/ordered_convolve.hpp"
 #include "tests/reproducible/fixture.hpp"
 #include "tests/support/errors.hpp"
+#include "troika/float_modes.hpp"
 
 namespace troika::test {
 namespace {
@@ -70,7 +70,7 @@ class ReproducibleConvolve : public ReproducibleTest {
     const auto run = [&](const Queue& on) {
       output.poison();
       convolve(on, image, filter_of(spec.filter), output, spec.options);
-      const detail::DefaultFloatModes modes;
+      const DefaultFloatModes modes;
       if (is_integer(output_type)) {
         EXPECT_TRUE(output.contents().bytes == reference::to_bytes(output_type, as_numbers(sums)));
         EXPECT_TRUE(output.contents().has_intact_guards);

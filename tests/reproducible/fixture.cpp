@@ -10,8 +10,8 @@
 #include <limits>
 #include <random>
 
-#include "core/float_modes.hpp"
 #include "tests/support/instruction_sets.hpp"
+#include "troika/float_modes.hpp"
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -57,7 +57,7 @@ void ReproducibleTest::for_each_setting(const std::function<void(const Queue&)>&
 
 void for_each_host_mode(const std::function<void()>& body) {
   for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
-    const detail::DefaultFloatModes restored;
+    const DefaultFloatModes restored;
     std::fesetround(rounding);
     flush_denormals();
     body();

@@ -9,12 +9,12 @@
 #include <limits>
 #include <random>
 
-#include "core/float_modes.hpp"
 #include "reference/matmul.hpp"
 #include "reference/ordered_matmul.hpp"
 #include "tests/reproducible/fixture.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/tuning.hpp"
+#include "troika/float_modes.hpp"
 
 namespace troika::test {
 namespace {
@@ -98,11 +98,11 @@ class ReproducibleMatmul : public ReproducibleTest {
     SCOPED_TRACE(fmt::format("{} times {} by '{}'", to_string(a), to_string(b), variant));
     const auto multiply = [&](const Queue& on) {
       {
-        const detail::DefaultFloatModes modes;
+        const DefaultFloatModes modes;
         spec.beta == 0.0 ? c.poison() : static_cast<void>(c.write(as_numbers(product.c)));
       }
       matmul(on, a, b, c, options);
-      const detail::DefaultFloatModes modes;
+      const DefaultFloatModes modes;
       EXPECT_TRUE(has_bits(c, product.expected));
     };
     in_host_modes ? for_each_host_mode([&] { multiply(queue()); }) : for_each_setting(multiply);

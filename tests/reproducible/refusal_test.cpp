@@ -2,9 +2,9 @@
 #include <functional>
 #include <map>
 
-#include "core/reproducible.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/errors.hpp"
+#include "troika/reproducible.hpp"
 #include "troika/troika.hpp"
 
 namespace troika::test {
@@ -15,7 +15,7 @@ class LesserDevice : public DeviceTest {
   void SetUp() override {
     DeviceTest::SetUp();
     if (IsSkipped() || HasFailure()) return;
-    if (detail::can_reproduce(device().info())) {
+    if (can_reproduce(device().info())) {
       GTEST_SKIP() << "this device lacks nothing; set TROIKA_OPENCL_FMA=off or TROIKA_OPENCL_DENORMALS=off";
     }
   }

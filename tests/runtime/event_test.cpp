@@ -5,6 +5,7 @@
 
 #include "tests/runtime/support/fixture.hpp"
 #include "tests/runtime/support/gate.hpp"
+#include "troika/preparation.hpp"
 
 namespace troika::test {
 namespace {
@@ -21,6 +22,24 @@ std::future<bool> after(const Event& event) {
 
 class Events : public RuntimeTest {};
 TROIKA_ON_EVERY_DEVICE(Events);
+
+TEST_P(Events, APreparationRunsOnceBeforeEachQueueThatAsks) {
+  const Counter counter{queue()};
+  queue().finish();
+  std::optional<Gate> gate;
+  const Preparation preparation{device(), [&](const Queue& own) {
+                                  gate.emplace(own);
+                                  counter.append(own, 1);
+                                }};
+  preparation.precede(queue());
+  counter.append(queue(), 2);
+  gate->open();
+  EXPECT_EQ(counter.read(queue()), 12);
+  const Queue other{device()};
+  preparation.precede(other);
+  EXPECT_EQ(counter.read(other), 12);
+  EXPECT_TRUE(refuses("empty", [&] { return Preparation{device(), {}}; }));
+}
 
 TEST_P(Events, WorkIsQueuedWithoutWaitingAndRunsInOrder) {
   const Counter counter{queue()};

@@ -1,17 +1,20 @@
-// For an operation whose tables are made on the device.
 #pragma once
 
 #include <functional>
-#include <memory>
 
+#include "troika/handle.hpp"
 #include "troika/queue.hpp"
 
-namespace troika::detail {
+namespace troika {
+
+namespace detail {
+class PreparationState;
+}  // namespace detail
 
 /// Work that runs once, on a queue of its own, and that later work on any queue follows. A cheap shared
 /// handle, safe to use from many threads. Unlike a Queue it holds no Device, so a device can keep it. The
 /// last handle's destructor waits for the work.
-class Preparation {
+class TROIKA_API Preparation {
  public:
   /// Calls `work` with that queue, and does not wait for it.
   Preparation(const Device& device, const std::function<void(const Queue&)>& work);
@@ -21,8 +24,7 @@ class Preparation {
   void precede(const Queue& queue) const;
 
  private:
-  class State;
-  std::shared_ptr<State> state_;
+  detail::Handle<detail::PreparationState> state_;
 };
 
-}  // namespace troika::detail
+}  // namespace troika

@@ -2,7 +2,7 @@
 
 #include <cfenv>
 
-namespace troika::detail {
+namespace troika {
 
 /// While it lives, this thread rounds to nearest, keeps denormals and traps nothing, whatever the host
 /// application has set. The CPU backend's kernels run under one, and so does every operation's front end, so
@@ -21,4 +21,4 @@ class DefaultFloatModes {
   femode_t hosts_{};
 };
 
-}  // namespace troika::detail
+}  // namespace troika

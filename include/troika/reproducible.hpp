@@ -4,7 +4,7 @@
 
 #include "troika/device_info.hpp"
 
-namespace troika::detail {
+namespace troika {
 
 /// What reproducible results need and this device lacks, in words; empty if it can give them.
 [[nodiscard]] inline std::string_view lack_for_reproducing(const DeviceInfo& device) {
@@ -17,4 +17,4 @@ namespace troika::detail {
   return lack_for_reproducing(device).empty();
 }
 
-}  // namespace troika::detail
+}  // namespace troika
