@@ -59,6 +59,7 @@ class OpenclDevice final : public Device {
 struct OpenclTexture final : Texture {
   Owned<cl_mem> image;
   Owned<cl_sampler> sampler;
+  std::shared_ptr<std::byte> detour;  ///< Host memory that the texels pass through, where they must.
 };
 
 struct OpenclKernel final : Kernel {

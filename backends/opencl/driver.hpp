@@ -21,7 +21,8 @@
   X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueMigrateMemObjects) X(clEnqueueFillBuffer) \
   X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) X(clEnqueueCopyBuffer) \
   X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect) X(clEnqueueCopyBufferRect) \
-  X(clEnqueueCopyBufferToImage) X(clCreateSampler) X(clReleaseSampler) X(clGetSupportedImageFormats) \
+  X(clEnqueueCopyBufferToImage) X(clEnqueueWriteImage) \
+  X(clCreateSampler) X(clReleaseSampler) X(clGetSupportedImageFormats) \
   X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrierWithWaitList) \
   X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clReleaseEvent) \
   X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo) \

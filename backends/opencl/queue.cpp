@@ -121,6 +121,15 @@ class OpenclQueue final : public Queue {
     const auto& texture = *static_cast<const OpenclTexture*>(copy.target);
     const Triple origin{};
     const Triple region = triple_of(texture.layout.extent);
+    if (texture.detour) {
+      run(Copy{{.base = copy.source, .offset = copy.offset},
+               {.base = texture.detour.get(), .on_host = true},
+               texture.layout.bytes()});
+      return start(
+          driver().clEnqueueWriteImage(get(), texture.image.get(), CL_FALSE, origin.data(), region.data(), 0,
+                                       0, texture.detour.get(), 0, nullptr, nullptr),
+          "filling a texture");
+    }
     start(driver().clEnqueueCopyBufferToImage(get(), static_cast<cl_mem>(copy.source), texture.image.get(),
                                               copy.offset, origin.data(), region.data(), 0, nullptr, nullptr),
           "filling a texture");

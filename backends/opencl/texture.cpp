@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "backends/host_memory.hpp"
 #include "backends/opencl/device.hpp"
 #include "core/fail.hpp"
 
@@ -89,6 +90,9 @@ std::unique_ptr<Texture> OpenclDevice::make_texture(const TextureLayout& layout)
              options.addressing == Addressing::wrap ? CL_ADDRESS_REPEAT : CL_ADDRESS_CLAMP_TO_EDGE,
              options.sampling == Sampling::linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST);
   if (!info().maps_host_memory) make_resident(texture->image.get());
+  // NVIDIA's driver refuses every copy on the device into a 1D array's second layer.
+  if (has_nvidia_driver() && image.image_type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+    texture->detour = allocate_host_memory(texture->layout.bytes());
   texture->handle = texture.get();
   return texture;
 }
