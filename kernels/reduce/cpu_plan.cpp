@@ -24,9 +24,9 @@ constexpr std::int64_t min_strip = 512;
 /// Where there are fewer lines side by side, a row takes several steps along them to come near this width.
 constexpr std::int64_t narrow_strip = 256;
 /// A line that is too long for the caches takes wider rows, so that less time passes between two tiles'
-/// loads.
+/// loads. The planes of a state share the width.
 constexpr std::int64_t uncached_line = 1 << 20;
-constexpr std::int64_t wide_strip = 1024;
+constexpr std::int64_t wide_strip = 2048;
 /// Shared among the streams.
 constexpr std::int64_t prefetch_bytes = 4096;
 
@@ -199,7 +199,7 @@ void shape_tiles(FoldJob& job) {
   job.lane = job.layout.along.step;
   if (job.layout.along.extent < long_line && job.layout.lines > 1) return shape_lines(job);
   const bool widens = job.layout.along.extent >= uncached_line && job.planes <= 2 && job.input_bytes >= 4;
-  job.abreast = static_cast<std::int32_t>(widens ? wide_strip : narrow_strip);
+  job.abreast = static_cast<std::int32_t>(widens ? wide_strip / job.planes : narrow_strip);
   shape_streams(job);
 }
 
