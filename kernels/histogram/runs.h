@@ -4,9 +4,10 @@
 INLINE void count_bytes(GLOBAL const uint8_t* __restrict bytes, int64_t count,
                         SHARED uint32_t* __restrict slots) {
   const int copies = 1 << byte_copy_bits;
+  const int unrolled = 16;  // A loop of four increments runs at a quarter of the speed on some AMD cores.
   int64_t at = 0;
-  for (; at + copies <= count; at += copies) {
-    UNROLL for (int copy = 0; copy < copies; ++copy)++ slots[(int64_t)bytes[at + copy] * copies + copy];
+  for (; at + unrolled <= count; at += unrolled) {
+    UNROLL for (int i = 0; i < unrolled; ++i) slots[(int64_t)bytes[at + i] * copies + i % copies] += 1;
   }
   for (; at < count; ++at) ++slots[bytes[at] * copies];
 }
