@@ -8,6 +8,8 @@ namespace {
 
 /// A band has this many times its halo's rows, if they fit.
 constexpr std::int64_t useful_halos = 32;
+/// In a lower band, the strips at its ends would be most of the work.
+constexpr std::int64_t direct_halos = 8;
 
 /// The rows of `range`, which may go round the image any number of times.
 Array wrapped_rows(const Array& image, int axis, Range range) {
@@ -20,6 +22,24 @@ Array wrapped_rows(const Array& image, int axis, Range range) {
   });
   queue.finish();
   return gathered;
+}
+
+/// As convolve_band, but straight into `band`, and then again for the strips at its ends. On a CPU that saves
+/// a copy of the band, which would cost as much as a small filter does.
+void convolve_band_directly(const Queue& queue, const Array& wide, int axis, std::int64_t skipped,
+                            const Filter& filter, const Array& band, const ConvolveOptions& options) {
+  const std::int64_t halo = halo_of(filter);
+  const std::int64_t rows = band.shape()[axis];
+  const std::int64_t end = skipped + rows;
+  convolve(queue, part(wide, axis, {skipped, end}), filter, band, options);
+  if (skipped > 0) {
+    convolve_band(queue, part(wide, axis, {0, skipped + 2 * halo}), axis, skipped, filter,
+                  part(band, axis, {0, halo}), options);
+  }
+  if (end < wide.shape()[axis]) {
+    convolve_band(queue, part(wide, axis, {end - 2 * halo, wide.shape()[axis]}), axis, halo, filter,
+                  part(band, axis, {rows - halo, rows}), options);
+  }
 }
 
 void filter_all(Sharing& sharing, const Array& image, const Filter& filter, const Array& output,
@@ -39,7 +59,10 @@ void filter_all(Sharing& sharing, const Array& image, const Filter& filter, cons
     return Chunk{{wrapped_rows(image, axis, wide)},
                  {part(output, axis, band)},
                  [&, skipped = band.begin - wide.begin](const Queue& queue, auto in, auto out) {
-                   convolve_band(queue, in[0], axis, skipped, filter, out[0], options);
+                   const bool is_direct = queue.device().backend() == Backend::cpu &&
+                                          out[0].shape()[axis] >= direct_halos * halo_of(filter);
+                   (is_direct ? convolve_band_directly : convolve_band)(queue, in[0], axis, skipped, filter,
+                                                                        out[0], options);
                  }};
   };
   sharing.run({.work = convolve_work(image.type(), image.shape(), filter),
