@@ -16,6 +16,8 @@ CASES = [
     "fft/c32-1009-batch65536",
     "scan/i32-2^28",
     "sort/u32-2^25",
+    "sparse/spmv-f64-laplace2d-4096",
+    "histogram/u8-2^28",
 ]
 COLOURS = {"CUDA": "#0072b2", "OpenCL": "#e69f00"}
 LEVEL, OCTAVE, TOP, ROW = 420, 95, 58, 34  # In pixels. A bar starts where Troika is level with the peer.
