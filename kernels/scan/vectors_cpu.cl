@@ -73,11 +73,7 @@ INLINE Vector swapped(Vector values, int bit) { return SWAPPED(values, bit); }
 
 /// Adds `terms` in the lanes whose numbers have `bit` set.
 INLINE Vector add_where_set(Vector sums, Vector terms, int bit) {
-#if IS_INTEGER
-  return sums + ((NUMBERS & (Word)(1 << bit)) != (Word)0 ? terms : splat(0));
-#else
   return (NUMBERS & (Word)(1 << bit)) != (Word)0 ? sums + terms : sums;
-#endif
 }
 
 /// Each lane gets the value of the next, and the last gets that of `last`.
