@@ -245,7 +245,7 @@ class FusedTile {
   HWY_NOINLINE void transform() const {
     typename Fft::Ahead nothing_ahead{};
     const auto run = [&](const fft_lines::Stages& stages, bool back, Line* lines) {
-      Fft::run_stages(&stages, p_.twiddles, back, lines, line_width, &nothing_ahead);
+      Fft::run_stages(&stages, 0, stages.count, p_.twiddles, back, lines, line_width, &nothing_ahead);
     };
     const auto columns = static_cast<int>(job_.tile_columns);
     auto* const places = at<std::int32_t>(layout_.places);

@@ -20,6 +20,6 @@ troika_embed_opencl(mixed_radix_gpu.cl AFTER ${mixed_radix})
 # CPUs
 target_sources(troika PRIVATE cpu.cpp cpu_layout.cpp cpu_plan.cpp cpu_stages.cpp cpu_tables.cpp opencl_cpu.cpp)
 troika_embed_opencl(lines_cpu.cl AFTER ../common/cpu_vectors.cl vectors_cpu.cl
-  cpu_job.h cpu_lines.h cpu_butterflies.h cpu_stages.h cpu_tiles.h cpu_passes.h)
+  cpu_job.h cpu_lines.h cpu_butterflies.h cpu_stages.h cpu_tiles.h cpu_ends.h cpu_passes.h)
 
 add_subdirectory(reproducible)

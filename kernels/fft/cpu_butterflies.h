@@ -101,6 +101,17 @@ INLINE void dft7(Complex* v) {
   fork_across(v + 3, largest, v + 4);
 }
 
+// A butterfly's inputs or outputs in an array, `stride` apart. Inputs take only the sign in `scale.im`.
+typedef struct {
+  ARRAY_MEMORY const Real* source;
+  ARRAY_MEMORY Real* target;
+  int64_t stride;
+  Scale scale;
+  bool stream;
+} Passage;
+
+enum { site_in_place, site_reads, site_writes };
+
 // One vector of each of a butterfly's lines. If `twiddled`, input i > 0 is multiplied by twiddle i - 1.
 typedef struct {
   WORK_MEMORY Real* place;
@@ -108,15 +119,23 @@ typedef struct {
   int radix;
   bool twiddled;
   ARRAY_MEMORY const Real* twiddles;
+  int kind;  // Which side of the butterfly, if any, is in `passage` and not in the lines.
+  Passage passage;
 } Site;
 
 INLINE Complex take(Site s, int i) {
+  if (s.kind == site_reads)
+    return with_sign(load_pairs(s.passage.source + i * s.passage.stride), s.passage.scale.im);
   WORK_MEMORY const Real* const place = s.place + i * s.stride;
   const Complex z = complex_of(load_work(place), load_work(place + line_width));
   return s.twiddled && i > 0 ? times(z, repeat(s.twiddles + 2 * (i - 1))) : z;
 }
 
 INLINE void put(Site s, int k, Complex z) {
+  if (s.kind == site_writes) {
+    store_pairs(scaled(z, s.passage.scale), s.passage.target + k * s.passage.stride, s.passage.stream);
+    return;
+  }
   WORK_MEMORY Real* const place = s.place + k * s.stride;
   store_work(z.re, place);
   store_work(z.im, place + line_width);

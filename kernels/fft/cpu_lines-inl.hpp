@@ -80,7 +80,12 @@ struct Lines {
       *b = hn::InterleaveUpper(tag, x, y);
     } else if (2 * distance == vector_lanes) {
       *a = hn::ConcatLowerLower(tag, y, x);
-      *b = hn::ConcatUpperUpper(tag, y, x);
+      if constexpr (HWY_TARGET == HWY_AVX2) {  // The one instruction for this is slow on the first Zen.
+        *b = hn::ConcatUpperLower(
+            tag, y, hn::ZeroExtendVector(tag, hn::UpperHalf(hn::Half<hn::ScalableTag<Real>>{}, x)));
+      } else {
+        *b = hn::ConcatUpperUpper(tag, y, x);
+      }
     } else {
       *a = hn::OddEvenBlocks(hn::SwapAdjacentBlocks(y), x);
       *b = hn::OddEvenBlocks(y, hn::SwapAdjacentBlocks(x));
@@ -94,12 +99,15 @@ struct Lines {
 #include "kernels/fft/cpu_stages.h"
 #include "kernels/fft/cpu_tiles.h"
 //
+#include "kernels/fft/cpu_ends.h"
 #include "kernels/fft/cpu_passes.h"
 };
 
 // The butterflies take longest to compile, so cpu_stages.cpp does that for all who use them.
-extern template void Lines<float>::run_stages(const Stages*, const float*, bool, Line*, int, Ahead*);
-extern template void Lines<double>::run_stages(const Stages*, const double*, bool, Line*, int, Ahead*);
+extern template void Lines<float>::run_stages(const Stages*, int, int, const float*, bool, Line*, int,
+                                              Ahead*);
+extern template void Lines<double>::run_stages(const Stages*, int, int, const double*, bool, Line*, int,
+                                               Ahead*);
 
 }  // namespace troika::kernels::fft_lines::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

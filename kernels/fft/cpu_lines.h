@@ -86,6 +86,16 @@ INLINE Complex times(Complex a, Complex b) {
 // The conjugate if `sign` is -1.
 INLINE Complex with_sign(Complex z, Real sign) { return complex_of(z.re, z.im * splat(sign)); }
 
+// The factors for real and imaginary parts on their way out.
+typedef struct {
+  Real re, im;
+} Scale;
+
+// Adding 0 keeps a real result from ending in -0.
+INLINE Complex scaled(Complex z, Scale scale) {
+  return complex_of(z.re * splat(scale.re), plus_product(splat(0), z.im, splat(scale.im)));
+}
+
 INLINE Complex backwards(Complex z) { return complex_of(reversed(z.re), reversed(z.im)); }
 
 // Of vector_lanes vectors.

@@ -183,6 +183,35 @@ INLINE Tile tile_of_row(int64_t row, int first, int columns) {
   return tile;
 }
 
+INLINE void take_and_scramble(const Work* w, const Tile* tile, Ahead* ahead) {
+  const struct Job* const job = w->job;
+  const struct Stages* const stages = &job->down;
+  Patch patch;
+  if (!job->input_chirped && moves_tile(stages, 0, &job->input, tile, &patch)) {
+    read_in_first_stage(stages, w->input, patch, w->lines, ahead);
+    run_stages(stages, 1, stages->count, w->tables, false, w->lines, tile->width, ahead);
+  } else {
+    take_tile(w, tile, stages->length);
+    scramble(stages, w->tables, w->lines, tile->width, ahead);
+  }
+}
+
+OUTLINED void scramble_and_put(const Work* w, const Tile* tile, const struct Stages* stages,
+                               WORK_MEMORY Line* lines, Ahead* ahead) {
+  const struct Job* const job = w->job;
+  ARRAY_MEMORY const int32_t* const order = w->orders + stages->order;
+  const int last = stages->count - 1;
+  Patch patch;
+  if (last > 0 && !job->output_chirped && moves_tile(stages, last, &job->output, tile, &patch)) {
+    run_stages(stages, 0, last, w->tables, false, lines, tile->width, ahead);
+    const Scale scale = {w->scale, w->scale * job->output.sign};
+    write_in_last_stage(stages, w->tables, w->output, patch, lines, order, scale, job->stream, ahead);
+  } else {
+    scramble(stages, w->tables, lines, tile->width, ahead);
+    put_tile(w, tile, stages->length, lines, order);
+  }
+}
+
 // A filtered row comes back from the middle the way it went there.
 INLINE void transform_row(const Work* w, int64_t row, Ahead* ahead) {
   const struct Job* const job = w->job;
@@ -196,8 +225,7 @@ INLINE void transform_row(const Work* w, int64_t row, Ahead* ahead) {
 
   for (int c = 0; c < breadth; c += line_width, twiddles += job->tile_lines) {
     const Tile tile = tile_of_row(row, c, breadth);
-    take_tile(w, &tile, height);
-    scramble(&job->down, w->tables, w->lines, tile.width, ahead);
+    take_and_scramble(w, &tile, ahead);
     for (int k = 0; k < height; k += line_width) {
       transpose_lines(w->lines, down_order + k, least(height - k, line_width),
                       middle + k / line_width * pitch + c, 0, tile.width, true, twiddles);
@@ -206,12 +234,12 @@ INLINE void transform_row(const Work* w, int64_t row, Ahead* ahead) {
   for (int k = 0; k < height; k += line_width) {
     const Tile tile = tile_of_row(row, k, height);
     WORK_MEMORY Line* const lines = middle + k / line_width * pitch;
-    scramble(&job->across, w->tables, lines, tile.width, ahead);
     if (job->filtered) {
+      scramble(&job->across, w->tables, lines, tile.width, ahead);
       filter_tile(w, &tile, breadth, lines, across_order);
       unscramble(&job->across, w->tables, lines, tile.width, ahead);
     } else {
-      put_tile(w, &tile, breadth, lines, across_order);
+      scramble_and_put(w, &tile, &job->across, lines, ahead);
     }
   }
   for (int c = 0; job->filtered && c < breadth; c += line_width) {
@@ -220,8 +248,7 @@ INLINE void transform_row(const Work* w, int64_t row, Ahead* ahead) {
       transpose_lines(middle + k / line_width * pitch + c, w->orders, tile.width, w->lines + k, 0,
                       least(height - k, line_width), true, twiddles);
     }
-    scramble(&job->down, w->tables, w->lines, tile.width, ahead);
-    put_tile(w, &tile, height, w->lines, down_order);
+    scramble_and_put(w, &tile, &job->down, w->lines, ahead);
   }
 }
 

@@ -10,8 +10,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace troika::kernels::fft_lines::HWY_NAMESPACE {
 
-template void Lines<float>::run_stages(const Stages*, const float*, bool, Line*, int, Ahead*);
-template void Lines<double>::run_stages(const Stages*, const double*, bool, Line*, int, Ahead*);
+template void Lines<float>::run_stages(const Stages*, int, int, const float*, bool, Line*, int, Ahead*);
+template void Lines<double>::run_stages(const Stages*, int, int, const double*, bool, Line*, int, Ahead*);
 
 }  // namespace troika::kernels::fft_lines::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -14,6 +14,11 @@ INLINE void fetch_burst(Stream* stream, int burst) {
   ROLLED for (int i = 0; i < burst; ++i, stream->place += stream->step) fetch_line(stream->place);
 }
 
+INLINE void fetch_bursts(Ahead* ahead) {
+  fetch_burst(&ahead->input, ahead->burst);
+  fetch_burst(&ahead->output, ahead->burst);
+}
+
 // The butterflies at lines + i * outer_step + j * inner_step, in the first `width` lanes. The twiddles
 // depend on i.
 typedef struct {
@@ -23,22 +28,22 @@ typedef struct {
   int outer, outer_step, inner, inner_step;
 } Sweep;
 
-#define DEFINE_SWEEP(NAME, RADIX, TWIDDLED)                                                         \
-  OUTLINED void NAME(const Sweep* sweep, Ahead* ahead) {                                            \
-    const Sweep p = *sweep;                                                                         \
-    Site site = {0, (int64_t)p.stride * 2 * line_width, RADIX, TWIDDLED, p.twiddles};               \
-    for (int64_t i = 0; i < p.outer; ++i) {                                                         \
-      WORK_MEMORY Line* line = p.lines + i * p.outer_step;                                          \
-      for (int j = 0; j < p.inner; ++j, line += p.inner_step) {                                     \
-        fetch_burst(&ahead->input, ahead->burst);                                                   \
-        fetch_burst(&ahead->output, ahead->burst);                                                  \
-        WORK_MEMORY Real* const first = (WORK_MEMORY Real*)line;                                    \
-        ROLLED for (site.place = first; site.place < first + p.width; site.place += vector_lanes) { \
-          butterfly_##RADIX(site);                                                                  \
-        }                                                                                           \
-      }                                                                                             \
-      if (TWIDDLED) site.twiddles += 2 * (RADIX - 1);                                               \
-    }                                                                                               \
+#define DEFINE_SWEEP(NAME, RADIX, TWIDDLED)                                                                \
+  OUTLINED void NAME(const Sweep* sweep, Ahead* ahead) {                                                   \
+    const Sweep p = *sweep;                                                                                \
+    const Passage none = {0, 0, 0, {0, 0}, false};                                                         \
+    Site site = {0, (int64_t)p.stride * 2 * line_width, RADIX, TWIDDLED, p.twiddles, site_in_place, none}; \
+    for (int64_t i = 0; i < p.outer; ++i) {                                                                \
+      WORK_MEMORY Line* line = p.lines + i * p.outer_step;                                                 \
+      for (int j = 0; j < p.inner; ++j, line += p.inner_step) {                                            \
+        fetch_bursts(ahead);                                                                               \
+        WORK_MEMORY Real* const first = (WORK_MEMORY Real*)line;                                           \
+        ROLLED for (site.place = first; site.place < first + p.width; site.place += vector_lanes) {        \
+          butterfly_##RADIX(site);                                                                         \
+        }                                                                                                  \
+      }                                                                                                    \
+      if (TWIDDLED) site.twiddles += 2 * (RADIX - 1);                                                      \
+    }                                                                                                      \
   }
 #define EACH_RADIX(DO) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(12)
 #define DEFINE_SWEEPS(RADIX)                      \
@@ -59,11 +64,11 @@ INLINE void run_sweep(int radix, bool twiddled, const Sweep* sweep, Ahead* ahead
 #undef EACH_RADIX
 #undef DEFINE_SWEEP
 
-// The forward transform of the first `width` lanes, from natural order to scrambled or, with `back`, the
-// other way.
-OUTLINED void run_stages(const struct Stages* stages, ARRAY_MEMORY const Real* tables, bool back,
-                         WORK_MEMORY Line* lines, int width, Ahead* ahead) {
-  for (int i = 0; i < stages->count; ++i) {
+// Stages `first` up to `end` of the forward transform of the first `width` lanes, from natural order to
+// scrambled or, with `back`, the other way.
+OUTLINED void run_stages(const struct Stages* stages, int first, int end, ARRAY_MEMORY const Real* tables,
+                         bool back, WORK_MEMORY Line* lines, int width, Ahead* ahead) {
+  for (int i = first; i < end; ++i) {
     const struct Stage* const s = stages->stage + (back ? stages->count - 1 - i : i);
     const int span = s->radix * s->stride;
     // Field by field, since a copy of a struct that was just written waits for its stores.
@@ -81,10 +86,10 @@ OUTLINED void run_stages(const struct Stages* stages, ARRAY_MEMORY const Real* t
 
 INLINE void scramble(const struct Stages* stages, ARRAY_MEMORY const Real* tables, WORK_MEMORY Line* lines,
                      int width, Ahead* ahead) {
-  run_stages(stages, tables, false, lines, width, ahead);
+  run_stages(stages, 0, stages->count, tables, false, lines, width, ahead);
 }
 
 INLINE void unscramble(const struct Stages* stages, ARRAY_MEMORY const Real* tables, WORK_MEMORY Line* lines,
                        int width, Ahead* ahead) {
-  run_stages(stages, tables, true, lines, width, ahead);
+  run_stages(stages, 0, stages->count, tables, true, lines, width, ahead);
 }

@@ -104,6 +104,11 @@ INLINE Patch patch_at(const struct Sheet* s, const Strip* strip, int line, int s
 // Whole lines of neighbouring complex values, as most are.
 INLINE bool is_dense(Patch p) { return p.parts == 2 && p.across == 2 && p.width == line_width; }
 
+// Whether a dense patch may be streamed.
+INLINE bool fills_cache_lines(ARRAY_MEMORY const Real* data, Patch p) {
+  return (size_t)(data + p.offset) % line_bytes == 0 && p.down % line_width == 0;
+}
+
 #define EACH_VECTOR(lane) UNROLLED for (int lane = 0; lane < line_width; lane += vector_lanes)
 
 // Runs the statement for each line `j`, whose values are at `place`, and each vector's first `lane` in it.
@@ -182,16 +187,6 @@ INLINE void read_patch(ARRAY_MEMORY const Real* data, Patch p, WORK_MEMORY Line*
   }
 }
 
-// The factors for real and imaginary parts on their way out.
-typedef struct {
-  Real re, im;
-} Scale;
-
-// Adding 0 keeps a real result from ending in -0.
-INLINE Complex scaled(Complex z, Scale scale) {
-  return complex_of(z.re * splat(scale.re), plus_product(splat(0), z.im, splat(scale.im)));
-}
-
 #ifdef HAS_MASKS
 INLINE void write_narrow(Real* place, Patch p, const Line* lines, const int32_t* order, Scale scale) {
   for (int j = 0; j < p.rows; ++j, place += p.down) {
@@ -213,7 +208,7 @@ INLINE void write_patch(ARRAY_MEMORY Real* data, Patch p, WORK_MEMORY const Line
   if (is_narrow(p)) return write_narrow(place, p, lines, order, scale);
 #endif
   if (is_dense(p)) {
-    stream = stream && (size_t)place % line_bytes == 0 && p.down % line_width == 0;
+    stream = stream && fills_cache_lines(data, p);
     for (int j = 0; j < p.rows; ++j, place += p.down) {
       WORK_MEMORY const Line* const line = lines + order[j];
       EACH_VECTOR(lane) { store_pairs(scaled(load(line, lane), scale), place + 2 * lane, stream); }
