@@ -58,9 +58,8 @@ CLI::App* add_compare(CLI::App& app, CompareArguments& arguments) {
   };
   CLI::Option* kernels =
       add_list("KERNEL", "NAME", arguments.kernels,
-               "matmul, reduce, fft, convolve, scan, sort, random, spmv or solve, by default all of "
-               "these; elementwise, histogram or take; or a case, such as "
-               "reduce/argmax-TYPE-N");
+               "matmul, reduce, fft or convolve, by default these four; scan, sort, random, spmv, solve, "
+               "elementwise, histogram or take; all; or a case, such as reduce/argmax-TYPE-N");
   CLI::Option* backends =
       add_list("-b,--backend", "SPEC", arguments.backends, "A device to compare; repeat it for more")
           ->allow_extra_args(false);

@@ -147,10 +147,9 @@ std::vector<Case> sparse_cases(const CompareArguments& arguments, const std::str
 
 /// Returns the kernel.
 const std::string& check_options(const CompareArguments& arguments) {
-  if (arguments.kernels.size() != 1 ||
-      std::ranges::count(compare::kernel_names(), arguments.kernels[0]) == 0) {
-    refuse(fmt::format("--input needs one kernel, without a case: {}",
-                       fmt::join(compare::kernel_names(), ", ")));
+  const std::vector<std::string_view> kernels = compare::kernel_names(compare::KernelSet::large);
+  if (arguments.kernels.size() != 1 || std::ranges::count(kernels, arguments.kernels[0]) == 0) {
+    refuse(fmt::format("--input needs one kernel, without a case: {}", fmt::join(kernels, ", ")));
   }
   const std::string& kernel = arguments.kernels[0];
   if (kernel == "random") refuse("random takes no --input");

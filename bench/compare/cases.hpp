@@ -16,8 +16,14 @@ namespace troika::compare {
 /// Such as "1000,2^20" or "64..4096", which doubles, or "64..4096:4".
 [[nodiscard]] std::vector<std::int64_t> parse_size_list(std::string_view list);
 
-/// The kernels of a comparison that names none. The small steps between them run only by name.
-[[nodiscard]] std::vector<std::string_view> kernel_names();
+/// Sets of kernels, each of which holds those before it.
+enum class KernelSet {
+  main,   ///< Those of a comparison that names none, which takes under a minute even if it must compile them.
+  large,  ///< All but the small steps between them.
+  all
+};
+
+[[nodiscard]] std::vector<std::string_view> kernel_names(KernelSet set);
 
 /// What stands for a kernel that is named without a case.
 struct Defaults {
@@ -33,8 +39,8 @@ struct Defaults {
 
 /// What to compare, as a user asks for it.
 struct Selection {
-  /// Each is KERNEL, or KERNEL/CASE, where CASE may hold the words TYPE and N. None means every kernel, in
-  /// those of the types that it has.
+  /// Each is KERNEL, or KERNEL/CASE, where CASE may hold the words TYPE and N. "all" means every kernel, and
+  /// none the main ones, each in those of the types that it has.
   std::vector<std::string> names{};
   std::vector<std::string> types{};   ///< For TYPE. None means the kernel's default.
   std::vector<std::int64_t> sizes{};  ///< For N. None means the kernel's sweep.

@@ -246,28 +246,32 @@ struct Family {
   std::optional<Case> (*parse)(const Words&);
   std::string_view forms;
   Defaults defaults;
-  bool is_only_by_name = false;
+  KernelSet least_set = KernelSet::large;
 };
 
 constexpr std::array families{
     Family{"matmul",
            parse_matmul,
            "TYPE-SIDE or TYPE-MxNxK, then [-batchCOUNT][-tn|-nt|-tt], with TYPE f16, bf16, tf32, f32 or f64",
-           {"f32", "TYPE-4096", "TYPE-N", "32..4096"}},
+           {"f32", "TYPE-4096", "TYPE-N", "32..4096"},
+           KernelSet::main},
     Family{"reduce",
            parse_reduce,
            "OP-TYPE-N[xN]...[-axisAXIS][-offsetCOUNT], with OP sum, min, max, mean, var, argmin, argmax, "
            "norm or dot, and TYPE u8, i32, i64, f16, bf16, f32 or f64, or c32 or c64 for sum, mean and dot",
-           {"f32", "sum-TYPE-2^27", "sum-TYPE-N", "2^11..2^27:4"}},
+           {"f32", "sum-TYPE-2^27", "sum-TYPE-N", "2^11..2^27:4"},
+           KernelSet::main},
     Family{"fft",
            parse_fft,
            "TYPE-N[xN[xN]] or filter-c32-N, then [-batchCOUNT], with TYPE c32, c64, r32 or r64",
-           {"c32", "TYPE-1024-batch32768", "TYPE-N", "2^8..2^22:4"}},
+           {"c32", "TYPE-1024-batch32768", "TYPE-N", "2^8..2^22:4"},
+           KernelSet::main},
     Family{"convolve",
            parse_convolve,
            "TYPE[xCHANNELS]-FILTER-IMAGE[-offsetCOUNT], with TYPE u8, u16, f32 or f64, FILTER ROWSxCOLUMNS "
            "or separableSIDE, and IMAGE SIDE or WIDTHxHEIGHT",
-           {"f32", "TYPE-7x7-8192", "TYPE-7x7-N", "64..8192"}},
+           {"f32", "TYPE-7x7-8192", "TYPE-7x7-N", "64..8192"},
+           KernelSet::main},
     Family{"scan",
            parse_scan,
            "TYPE-N[xN]...[-axisAXIS][-exclusive], with TYPE u32, i32, u64, i64, f32 or f64",
@@ -293,23 +297,23 @@ constexpr std::array families{
            parse_sparse,
            sparse_forms,
            {"f32", "spmv-TYPE-laplace2d-2048", "spmv-TYPE-laplace2d-N", "16..2048"},
-           true},
+           KernelSet::all},
     Family{"elementwise",
            parse_elementwise,
            "OP-TYPE-N[xN]...[-row|-transposed], with TYPE u8, i32, i64, f16, bf16, f32, f64, c32 or c64, and "
            "any OP but where that gives that TYPE or a truth",
            {"f32", "add-TYPE-2^26", "add-TYPE-N", "2^10..2^26:4"},
-           true},
+           KernelSet::all},
     Family{"histogram",
            parse_histogram,
            "TYPE-N[-binsCOUNT][-constant], with TYPE u8, u16, i32, f32 or f64",
            {"u8", "TYPE-2^27", "TYPE-N", "2^11..2^27:4"},
-           true},
+           KernelSet::all},
     Family{"take",
            parse_take,
            "TYPE-N[xN]..., with TYPE u8, i32, i64, f16, f32 or f64",
            {"f32", "TYPE-2^20x64", "TYPE-Nx64", "2^4..2^20:4"},
-           true},
+           KernelSet::all},
 };
 
 const Family& family_of(std::string_view kernel) {
@@ -363,10 +367,10 @@ std::vector<std::int64_t> parse_size_list(std::string_view list) {
   return sizes;
 }
 
-std::vector<std::string_view> kernel_names() {
+std::vector<std::string_view> kernel_names(KernelSet set) {
   Words names;
   for (const Family& family : families) {
-    if (!family.is_only_by_name) names.push_back(family.kernel);
+    if (family.least_set <= set) names.push_back(family.kernel);
   }
   return names;
 }

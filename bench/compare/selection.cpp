@@ -54,7 +54,26 @@ struct Pattern {
   std::string kernel;
   Defaults defaults;
   std::string text;
+  bool is_named = true;  ///< If not, it passes over the types that it lacks.
 };
+
+std::vector<Pattern> patterns_of(const Selection& selection) {
+  std::vector<Pattern> patterns;
+  const auto add_set = [&](KernelSet set) {
+    for (const std::string_view kernel : kernel_names(set)) {
+      patterns.emplace_back(std::string{kernel}, selection).is_named = false;
+    }
+  };
+  if (selection.names.empty()) add_set(KernelSet::main);
+  for (const std::string& name : selection.names) {
+    if (name == "all") {
+      add_set(KernelSet::all);
+    } else {
+      patterns.emplace_back(name, selection);
+    }
+  }
+  return patterns;
+}
 
 void check_all_used(const std::vector<Pattern>& patterns, const Selection& selection) {
   const auto require = [&](std::string_view word, std::string_view what, std::string_view example) {
@@ -65,10 +84,11 @@ void check_all_used(const std::vector<Pattern>& patterns, const Selection& selec
   };
   if (!selection.types.empty()) require("TYPE", "a type", "matmul/TYPE-512");
   if (!selection.sizes.empty() || selection.sweep) require("N", "a size", "matmul/f32-Nx64xN");
-  if (!selection.names.empty()) return;
+  if (std::ranges::any_of(patterns, &Pattern::is_named)) return;
   for (const std::string& type : selection.types) {
     if (std::ranges::any_of(patterns, [&](const Pattern& pattern) { return pattern.takes(type); })) continue;
-    throw Error{ErrorCode::invalid_argument, fmt::format("no kernel has the type '{}'", type)};
+    throw Error{ErrorCode::invalid_argument, fmt::format("no {}kernel has the type '{}'",
+                                                         selection.names.empty() ? "default " : "", type)};
   }
 }
 
@@ -85,20 +105,14 @@ void add_once(std::vector<Case>& cases, const Case& subject) {
 }  // namespace
 
 std::vector<Case> select_cases(const Selection& selection) {
-  std::vector<Pattern> patterns;
-  patterns.reserve(selection.names.size());
-  for (const std::string& name : selection.names) patterns.emplace_back(name, selection);
-  if (selection.names.empty()) {
-    for (const std::string_view kernel : kernel_names())
-      patterns.emplace_back(std::string{kernel}, selection);
-  }
+  const std::vector<Pattern> patterns = patterns_of(selection);
   check_all_used(patterns, selection);
 
   std::vector<Case> cases;
   for (const Pattern& pattern : patterns) {
     const std::vector<std::string> own{std::string{pattern.defaults.type}};
     for (const std::string& type : selection.types.empty() ? own : selection.types) {
-      if (selection.names.empty() && !pattern.takes(type)) continue;
+      if (!pattern.is_named && !pattern.takes(type)) continue;
       for (const Case& subject : pattern.cases(type, selection.sizes)) add_once(cases, subject);
     }
   }

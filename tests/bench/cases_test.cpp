@@ -85,9 +85,13 @@ std::string selected(const Selection& selection) {
 
 TEST(CaseNames, AreSelectedByKernelTypeAndSize) {
   EXPECT_EQ(selected({}),
+            "matmul/f32-4096 reduce/sum-f32-2^27 fft/c32-1024-batch32768 convolve/f32-7x7-8192 ");
+  EXPECT_EQ(selected({.names = {"all"}}),
             "matmul/f32-4096 reduce/sum-f32-2^27 fft/c32-1024-batch32768 convolve/f32-7x7-8192 "
             "scan/f32-2^26 sort/u32-2^25 random/uniform-f32-2^27 sparse/spmv-f32-laplace2d-2048 "
-            "sparse/cg-f32-laplace3d-64 ");
+            "sparse/cg-f32-laplace3d-64 elementwise/add-f32-2^26 histogram/u8-2^27 take/f32-2^20x64 ");
+  EXPECT_EQ(selected({.names = {"all", "fft/r32-8"}, .types = {"u32"}, .sizes = {9}}),
+            "scan/u32-9 sort/u32-9 fft/r32-8 ");
   EXPECT_EQ(selected({.names = {"fft", "matmul", "fft"}, .types = {"f64"}}),
             "fft/c64-1024-batch32768 matmul/f64-4096 ");
   EXPECT_EQ(selected({.types = {"u8"}, .sizes = {9}}), "reduce/sum-u8-9 convolve/u8-7x7-9 ");
@@ -102,6 +106,9 @@ TEST(CaseNames, AreSelectedByKernelTypeAndSize) {
   EXPECT_TRUE(refuses("no kernel 'blur'", [] { return selected({.names = {"blur"}}); }));
   EXPECT_TRUE(refuses("no case 'u8-4096'", [] { return selected({.names = {"matmul"}, .types = {"u8"}}); }));
   EXPECT_TRUE(refuses("the type 'f33'", [] { return selected({.types = {"f32", "f33"}}); }));
+  EXPECT_TRUE(refuses("no default kernel has the type 'u32'", [] { return selected({.types = {"u32"}}); }));
+  EXPECT_TRUE(
+      refuses("no kernel has the type 'f33'", [] { return selected({.names = {"all"}, .types = {"f33"}}); }));
   EXPECT_TRUE(refuses("takes a size", [] { return selected({.names = {"matmul/f32-8"}, .sizes = {4}}); }));
   EXPECT_TRUE(
       refuses("takes a type", [] { return selected({.names = {"matmul/f32-8"}, .types = {"f64"}}); }));

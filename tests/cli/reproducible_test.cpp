@@ -77,9 +77,9 @@ TEST_P(CommandReproducible, DevicesSaysWhatIsLacking) {
 
 TEST_P(CommandReproducible, CompareFindsTheSameHashesAndSkipsWhatCannotKeepTheMode) {
   const std::string compare = "compare --seconds 0.001 --no-probe -b cpu ";
-  const Outcome all = run(compare + "--size 64", GetParam());
+  const Outcome all = run(compare + "--size 64 all", GetParam());
   EXPECT_EQ(all.status, 0) << all.out;
-  EXPECT_THAT(all.out, HasSubstr("agree bit for bit in 9 of the 9 case(s)"));
+  EXPECT_THAT(all.out, HasSubstr("agree bit for bit in 12 of the 12 case(s)"));
 
   // Each of the kernels that take the option is given it, on built-in data and on a file.
   const Outcome lesser =
