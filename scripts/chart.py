@@ -1,4 +1,4 @@
-"""Draws the README's chart from the H100's tables: python3 scripts/chart.py > docs/speed.svg"""
+"""Draws the README's chart from the H100's table: python3 scripts/chart.py > docs/speed.svg"""
 
 import math
 import re
@@ -25,8 +25,8 @@ LEVEL, OCTAVE, TOP, ROW = 420, 95, 58, 34  # In pixels. A bar starts where Troik
 
 def row_of(page: str, case: str) -> tuple[str, list[float]]:
     """The peer, and the speeds of CUDA and perhaps OpenCL."""
-    line = next(line for line in page.splitlines() if line.startswith(f"| `{case.removeprefix('fft/')}` |"))
-    peer = "cuFFT" if case.startswith("fft/") else line.split(" | ")[1]
+    line = next(line for line in page.splitlines() if line.startswith(f"| `{case}` |"))
+    peer = line.split(" | ")[1]
     return peer, [float(speed) for speed in re.findall(r"\| ([\d.]+)x", line)]
 
 
