@@ -120,27 +120,36 @@ TEST_P(FftLengths, LongAndRealWithLittleWorkspace) {
 
 TEST_P(FftLengths, AsLargeAsAMillion) { expect_right({{Type::c32}}, {{{1 << 20}}}); }
 
-/// Lengths for three passes. The reference takes up to minutes for one, so each is a test that shards can
-/// share out. shard.
+/// Lengths for three passes. The reference takes up to minutes for one, so each is a test of its own.
 class FftLargeLengths : public FftTest {
  protected:
   void expect_right_if_large(const std::vector<Kind>& kinds, const Case& test) const {
     if (const auto reason = why_not_large(device(), std::size_t{1} << 30)) GTEST_SKIP() << *reason;
-    if (!device().info().has_f64) GTEST_SKIP() << "the device has no f64";
+    if (kinds.empty()) GTEST_SKIP() << "the device has no f64";
     expect_right(kinds, {test});
   }
 };
 TROIKA_ON_EVERY_DEVICE(FftLargeLengths);
 
 TEST_P(FftLargeLengths, Prime) { expect_right_if_large(kinds(), {{1'048'573}}); }
-TEST_P(FftLargeLengths, PowerOfTwo) { expect_right_if_large({{Type::c32, forward}}, {{1 << 24}}); }
-TEST_P(FftLargeLengths, PowerOfThree) { expect_right_if_large({{Type::f32, forward}}, {{14'348'907}}); }
-TEST_P(FftLargeLengths, PowerOfSeven) { expect_right_if_large({{Type::c64, forward}}, {{5'764'801}}); }
-TEST_P(FftLargeLengths, TwoPrimes) { expect_right_if_large({{Type::f64, forward}}, {{2 * 1021 * 1031}}); }
-TEST_P(FftLargeLengths, OuterAxis) { expect_right_if_large({{Type::c32, inverse}}, {{1 << 21, 5}, {0}}); }
-TEST_P(FftLargeLengths, RealPowerOfTwo) { expect_right_if_large({{Type::f32, inverse}}, {{1 << 25}}); }
-TEST_P(FftLargeLengths, ThreePrimes) { expect_right_if_large({{Type::c64, inverse}}, {{211 * 223 * 227}}); }
-TEST_P(FftLargeLengths, MixedRadices) { expect_right_if_large({{Type::f64, inverse}}, {{2, 6'350'400}}); }
+TEST_P(FftLargeLengths, PowerOfTwo) { expect_right_if_large(kinds({forward}, {Type::c32}), {{1 << 24}}); }
+TEST_P(FftLargeLengths, PowerOfThree) {
+  expect_right_if_large(kinds({forward}, {Type::f32}), {{14'348'907}});
+}
+TEST_P(FftLargeLengths, PowerOfSeven) { expect_right_if_large(kinds({forward}, {Type::c64}), {{5'764'801}}); }
+TEST_P(FftLargeLengths, TwoPrimes) {
+  expect_right_if_large(kinds({forward}, {Type::f64}), {{2 * 1021 * 1031}});
+}
+TEST_P(FftLargeLengths, OuterAxis) {
+  expect_right_if_large(kinds({inverse}, {Type::c32}), {{1 << 21, 5}, {0}});
+}
+TEST_P(FftLargeLengths, RealPowerOfTwo) { expect_right_if_large(kinds({inverse}, {Type::f32}), {{1 << 25}}); }
+TEST_P(FftLargeLengths, ThreePrimes) {
+  expect_right_if_large(kinds({inverse}, {Type::c64}), {{211 * 223 * 227}});
+}
+TEST_P(FftLargeLengths, MixedRadices) {
+  expect_right_if_large(kinds({inverse}, {Type::f64}), {{2, 6'350'400}});
+}
 
 class FftShapes : public FftTest {};
 TROIKA_ON_EVERY_DEVICE(FftShapes);
