@@ -84,9 +84,12 @@ void check_all_used(const std::vector<Pattern>& patterns, const Selection& selec
   };
   if (!selection.types.empty()) require("TYPE", "a type", "matmul/TYPE-512");
   if (!selection.sizes.empty() || selection.sweep) require("N", "a size", "matmul/f32-Nx64xN");
-  if (std::ranges::any_of(patterns, &Pattern::is_named)) return;
+  // Such a pattern refuses a type itself, and lists its cases.
+  const auto is_strict = [](const Pattern& pattern) { return pattern.is_named && pattern.has("TYPE"); };
+  if (std::ranges::any_of(patterns, is_strict)) return;
   for (const std::string& type : selection.types) {
-    if (std::ranges::any_of(patterns, [&](const Pattern& pattern) { return pattern.takes(type); })) continue;
+    const auto uses_it = [&](const Pattern& pattern) { return pattern.has("TYPE") && pattern.takes(type); };
+    if (std::ranges::any_of(patterns, uses_it)) continue;
     throw Error{ErrorCode::invalid_argument, fmt::format("no {}kernel has the type '{}'",
                                                          selection.names.empty() ? "default " : "", type)};
   }

@@ -109,6 +109,8 @@ TEST(CaseNames, AreSelectedByKernelTypeAndSize) {
   EXPECT_TRUE(refuses("no default kernel has the type 'u32'", [] { return selected({.types = {"u32"}}); }));
   EXPECT_TRUE(
       refuses("no kernel has the type 'f33'", [] { return selected({.names = {"all"}, .types = {"f33"}}); }));
+  EXPECT_TRUE(refuses("no kernel has the type 'f33'",
+                      [] { return selected({.names = {"all", "matmul/f32-8"}, .types = {"f33"}}); }));
   EXPECT_TRUE(refuses("takes a size", [] { return selected({.names = {"matmul/f32-8"}, .sizes = {4}}); }));
   EXPECT_TRUE(
       refuses("takes a type", [] { return selected({.names = {"matmul/f32-8"}, .types = {"f64"}}); }));
