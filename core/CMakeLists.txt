@@ -6,6 +6,7 @@ target_sources(troika PRIVATE
   device.cpp
   device_info.cpp
   event.cpp
+  file_stamp.cpp
   graph.cpp
   launch.cpp
   notifier.cpp

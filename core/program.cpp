@@ -64,7 +64,7 @@ std::shared_ptr<ProgramState> build(const Device& device, const ProgramSource& s
                                                 source.name.empty() ? "the program" : source.name);
   const std::string key = cache_key(backend, source);
   if (const auto saved = key.empty() ? std::nullopt : detail::program_cache::load(key)) {
-    // A driver may refuse what it once wrote. That is a miss like any other.
+    // A driver may refuse what it once wrote, or a compiler may have changed. That is a miss like any other.
     state->from_cache = attempt([&] { state->program = backend.load(*saved, source); });
     if (state->from_cache) return state;
   }

@@ -1,6 +1,7 @@
 #include "core/shared_library.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include "core/fail.hpp"
 
@@ -18,6 +19,11 @@ SharedLibrary::SharedLibrary(const std::vector<std::string>& names, const std::s
     if (first_reason.empty() && reason != nullptr) first_reason = reason;
   }
   fail(ErrorCode::unavailable, "{} ({})", missing, first_reason);
+}
+
+std::string SharedLibrary::path() const {
+  const link_map* map = nullptr;
+  return dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0 ? map->l_name : "";
 }
 
 void* SharedLibrary::find(const char* symbol) const { return dlsym(handle_, symbol); }

@@ -23,6 +23,9 @@ class SharedLibrary {
     function = reinterpret_cast<Function*>(find(symbol));
   }
 
+  /// The file, as the loader found it.
+  [[nodiscard]] std::string path() const;
+
  private:
   [[nodiscard]] void* find(const char* symbol) const;
   [[nodiscard]] void* require(const char* symbol) const;

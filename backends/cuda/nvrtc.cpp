@@ -7,10 +7,11 @@
 
 #include "backends/cuda/driver.hpp"
 #include "core/fail.hpp"
+#include "core/file_stamp.hpp"
 
 // clang-format off
 #define TROIKA_NVRTC_FUNCTIONS(X) \
-  X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) \
+  X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) \
   X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) \
   X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcGetPTXSize) X(nvrtcGetPTX)
 // clang-format on
@@ -20,6 +21,7 @@ namespace {
 
 struct Nvrtc {
   TROIKA_NVRTC_FUNCTIONS(TROIKA_DECLARE_FUNCTION)
+  std::string stamp;
 };
 
 Nvrtc load() {
@@ -34,11 +36,13 @@ Nvrtc load() {
       names, "compiling CUDA source needs NVRTC; install it, or give compiled code as `cuda_binary`"};
   Nvrtc table;
   TROIKA_NVRTC_FUNCTIONS(TROIKA_BIND_FUNCTION)
+  table.stamp = detail::stamp_of(library.path());
   return table;
 }
 
 const Nvrtc& nvrtc() {
-  static const Nvrtc table = load();
+  // Never destroyed, since the destructor of a host's static may compile.
+  static const Nvrtc& table = *new Nvrtc{load()};
   return table;
 }
 
@@ -79,12 +83,7 @@ Container fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, std:
 
 }  // namespace
 
-std::string nvrtc_version() {
-  int major = 0;
-  int minor = 0;
-  check(nvrtc().nvrtcVersion(&major, &minor));
-  return fmt::format("NVRTC {}.{}", major, minor);
-}
+const std::string& nvrtc_stamp() { return nvrtc().stamp; }
 
 std::vector<std::byte> nvrtc_compile(const ProgramSource& source, int compute_capability) {
   const Nvrtc& api = nvrtc();

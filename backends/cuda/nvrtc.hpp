@@ -9,8 +9,8 @@
 
 namespace troika::backend::cuda {
 
-/// Such as "NVRTC 13.0". Throws unavailable if it is not installed.
-[[nodiscard]] std::string nvrtc_version();
+/// stamp_of its library, from when that was loaded. Throws unavailable if it is not installed.
+[[nodiscard]] const std::string& nvrtc_stamp();
 
 /// A cubin for the device; or PTX, if the device is newer than NVRTC or the options ask for that.
 [[nodiscard]] std::vector<std::byte> nvrtc_compile(const ProgramSource& source, int compute_capability);

@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <array>
 
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "core/fail.hpp"
+#include "core/file_stamp.hpp"
 
 namespace troika::backend::cuda {
 namespace {
@@ -80,6 +82,16 @@ class CudaProgram final : public Program {
 
   [[nodiscard]] std::vector<std::byte> binary() const override { return {image_.begin(), image_.end() - 1}; }
 
+  /// NVRTC's stamp, a zero byte and the image. Loading NVRTC to ask for its version would take far longer
+  /// than the rest of a hit in the cache.
+  [[nodiscard]] std::vector<std::byte> save() const override {
+    const std::string& stamp = nvrtc_stamp();
+    const auto head = std::as_bytes(std::span{stamp.c_str(), stamp.size() + 1});
+    std::vector<std::byte> saved = binary();
+    saved.insert(saved.begin(), head.begin(), head.end());
+    return saved;
+  }
+
  private:
   const CudaDevice* device_;
   std::vector<std::byte> image_;
@@ -93,16 +105,22 @@ std::unique_ptr<Program> CudaDevice::build(const ProgramSource& source) {
     refuse("its source needs either `cuda` or `cuda_binary`, and has {}",
            source.cuda.empty() ? "neither" : "both");
   }
-  if (source.cuda.empty()) return load(source.cuda_binary, source);
-  return load(nvrtc_compile(source, info().compute_capability), source);
+  if (source.cuda.empty()) return std::make_unique<CudaProgram>(*this, source.cuda_binary);
+  return std::make_unique<CudaProgram>(*this, nvrtc_compile(source, info().compute_capability));
 }
 
 std::string CudaDevice::compiler(const ProgramSource& source) {
-  return !source.cuda.empty() && source.cuda_binary.empty() ? nvrtc_version() : "";
+  return !source.cuda.empty() && source.cuda_binary.empty() ? "NVRTC" : "";
 }
 
 std::unique_ptr<Program> CudaDevice::load(std::span<const std::byte> saved, const ProgramSource& /*source*/) {
-  return std::make_unique<CudaProgram>(*this, saved);
+  const auto end = std::ranges::find(saved, std::byte{0});
+  const std::string_view stamp{reinterpret_cast<const char*>(saved.data()),
+                               static_cast<std::size_t>(end - saved.begin())};
+  if (end == saved.end() || !detail::is_unchanged(stamp)) {
+    fail(ErrorCode::unavailable, "the NVRTC that compiled this code has changed");
+  }
+  return std::make_unique<CudaProgram>(*this, saved.subspan(stamp.size() + 1));
 }
 
 }  // namespace troika::backend::cuda

@@ -15,9 +15,10 @@ target_link_libraries(troika_runtime_tests
   PUBLIC troika::troika GTest::gtest TBB::tbb nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_link_libraries(troika-tests PRIVATE troika_runtime_tests)
 
-# A shared library hides the drivers' tables.
+# A shared library hides the drivers' tables and the runtime's insides.
 if(NOT BUILD_SHARED_LIBS)
-  target_sources(troika_runtime_tests PRIVATE ../support/oclgrind.cpp support/injector.cpp injection_test.cpp)
+  target_sources(troika_runtime_tests PRIVATE ../support/oclgrind.cpp support/injector.cpp injection_test.cpp
+    file_stamp_test.cpp)
   set_source_files_properties(support/injector.cpp PROPERTIES COMPILE_DEFINITIONS TROIKA_HAS_CUDA=$<BOOL:${TROIKA_HAS_CUDA}>)
 endif()
 

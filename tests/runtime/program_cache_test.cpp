@@ -141,5 +141,58 @@ TEST_P(ProgramCache, SurvivesSixteenProcessesAtOnce) {
   EXPECT_EQ(files_in(folder()).size(), entries.size());
 }
 
+/// Empty if this process has not loaded it.
+fs::path loaded_nvrtc() {
+  std::ifstream maps{"/proc/self/maps"};
+  for (std::string line; std::getline(maps, line);) {
+    if (line.find("/libnvrtc.so.") != std::string::npos) return line.substr(line.find('/'));
+  }
+  return {};
+}
+
+class NvrtcCache : public ProgramCache {
+ protected:
+  /// As hits, for a child, which has no device open.
+  static bool hits_in_child() {
+    const Queue own{open_device(GetParam())};
+    const Program program{own.device(), storing("7")};
+    EXPECT_EQ(answer_of(own, program), 7);
+    return program.from_cache();
+  }
+};
+TROIKA_ON_BACKEND(NvrtcCache, Backend::cuda);
+
+TEST_P(NvrtcCache, ServesAHitWithoutLoadingTheCompiler) {
+  if (in_child()) {
+    EXPECT_TRUE(hits_in_child());
+    EXPECT_EQ(loaded_nvrtc(), "");
+    return;
+  }
+  EXPECT_FALSE(hits());
+  EXPECT_NE(loaded_nvrtc(), "");
+  Child{}.expect_success();
+}
+
+TEST_P(NvrtcCache, CompilesAgainOnceTheCompilerIsGone) {
+  if (in_child()) {
+    EXPECT_FALSE(hits_in_child());
+    return;
+  }
+  // The child finds the same library through a link that has its short name, such as libnvrtc.so.13.
+  EXPECT_FALSE(hits(storing("8"), 8));
+  const fs::path library = loaded_nvrtc();
+  const std::string name = library.filename();
+  const fs::path link = folder() / name.substr(0, name.find('.', std::string_view{"libnvrtc.so."}.size()));
+  fs::create_symlink(library, link);
+  std::string search = folder().string() + ":" + library.parent_path().string();
+  if (const char* before = std::getenv("LD_LIBRARY_PATH")) search.append(":").append(before);
+  const ScopedVariable variable{"LD_LIBRARY_PATH", search};
+  Child{}.expect_success();
+  EXPECT_TRUE(hits());
+  fs::remove(link);
+  EXPECT_FALSE(hits());
+  EXPECT_TRUE(hits());
+}
+
 }  // namespace
 }  // namespace troika::test
