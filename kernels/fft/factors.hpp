@@ -16,9 +16,9 @@ namespace troika::kernels {
 /// Ascending, with 1 and `length`.
 [[nodiscard]] std::vector<std::int64_t> divisors_of(std::int64_t length);
 
-/// The stages of a transform on chip: the fewest of `butterflies` whose product is the smooth `length`, and
-/// of such lists the one with the least sum. Largest first, and none for a length of 1. `butterflies`
-/// descends, and has 2, 3, 5 and 7.
+/// The stages of a transform on chip: the fewest of `butterflies` whose product is `length`, and of such
+/// lists the one with the least sum. Largest first, and none for a length of 1. `butterflies` descends, and
+/// has every prime factor of `length`.
 [[nodiscard]] std::vector<int> radices_of(std::int64_t length, std::span<const int> butterflies);
 
 }  // namespace troika::kernels

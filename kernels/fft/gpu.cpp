@@ -4,8 +4,6 @@
 #include <memory>
 #include <mutex>
 
-#include "kernels/fft/gpu_tile.hpp"
-
 namespace troika::kernels {
 namespace {
 
@@ -16,7 +14,7 @@ bool is_dense(const FftPass& pass, std::int64_t slabs, const FftPlace& place) {
 }  // namespace
 
 std::optional<double> gpu_cost(const FftGpu& gpu, const DeviceInfo& device, const FftPass& pass) {
-  if (!suits_stockham(pass) || !fits_stockham(gpu, device, pass)) return tile_cost(gpu.limits(device), pass);
+  if (!suits_stockham(pass) || !fits_stockham(gpu, device, pass)) return mixed_radix_cost(gpu, device, pass);
   // About a copy. The square makes the most even split of a length the cheapest.
   const int bits = std::countr_zero(static_cast<std::uint64_t>(pass.length));
   return 1 + bits * bits / 1024.0;

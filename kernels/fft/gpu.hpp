@@ -50,6 +50,8 @@ struct FftGpu {
 /// For dense operands only.
 [[nodiscard]] FftLauncher stockham_launcher(const FftGpu& gpu, const Device& device, const FftPass& pass);
 
+[[nodiscard]] std::optional<double> mixed_radix_cost(const FftGpu& gpu, const DeviceInfo& device,
+                                                     const FftPass& pass);
 [[nodiscard]] FftLauncher mixed_radix_launcher(const FftGpu& gpu, const Device& device, const FftPass& pass);
 
 }  // namespace troika::kernels

@@ -141,7 +141,8 @@ FftLauncher launcher_of(const Kernel& kernel, const FftPass& pass, const FftTile
   };
 }
 
-FftLauncher launcher_in_form(const FftGpu& gpu, const Device& device, const FftPass& pass, bool specialized) {
+FftLauncher launcher_in_form(const FftGpu& gpu, const Device& device, FftPass pass, bool specialized) {
+  if (specialized) pass = specialized_pass(pass);
   const FftBlockLimits limits = gpu.limits(device.info());
   const bool is_opencl = device.backend() == Backend::opencl;
   FftLayout layout{slab_of(pass),
@@ -160,6 +161,15 @@ FftLauncher launcher_in_form(const FftGpu& gpu, const Device& device, const FftP
 }
 
 }  // namespace
+
+std::optional<double> mixed_radix_cost(const FftGpu& gpu, const DeviceInfo& device, const FftPass& pass) {
+  const FftBlockLimits limits = gpu.limits(device);
+  // The padding must fit even where it is not needed, in case there is no compiler.
+  const std::optional<double> cost = tile_cost(limits, pass);
+  if (!cost || pass.slabs * pass.columns * pass.length < large_points) return cost;
+  const FftPass specialized = specialized_pass(pass);
+  return specialized.padded == pass.padded ? cost : tile_cost(limits, specialized);
+}
 
 FftLauncher mixed_radix_launcher(const FftGpu& gpu, const Device& device, const FftPass& pass) {
   if (const std::optional<bool> forced = forced_to_specialize())

@@ -27,14 +27,41 @@ constexpr std::int64_t most_points = 1 << 15;
 /// A tile is narrowed to stay within this, as far as two sectors.
 constexpr std::int64_t large_tile_bytes = 64 << 10;
 
-constexpr std::array all_radices{28, 27, 25, 24, 21, 20, 18, 16, 15, 14, 12, 10, 9, 8, 7, 6, 5, 4, 3, 2};
-
-std::span<const int> radices_up_to(int largest) {
-  return {std::ranges::find(all_radices, largest), all_radices.end()};
-}
+constexpr std::array general_radices{FFT_LARGEST_GENERAL_RADIX, 9, 8, 7, 6, 5, 4, 3, 2};
+constexpr std::array c32_radices{FFT_LARGEST_RADIX,
+                                 29,
+                                 28,
+                                 27,
+                                 26,
+                                 25,
+                                 24,
+                                 23,
+                                 22,
+                                 21,
+                                 20,
+                                 19,
+                                 18,
+                                 17,
+                                 16,
+                                 15,
+                                 14,
+                                 13,
+                                 12,
+                                 11,
+                                 10,
+                                 9,
+                                 8,
+                                 7,
+                                 6,
+                                 5,
+                                 4,
+                                 3,
+                                 2};
+/// A point takes twice the registers.
+constexpr std::array c64_radices{23, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2};
 
 std::span<const int> specialized_radices(Type type) {
-  return radices_up_to(type == Type::c32 ? FFT_LARGEST_RADIX : 16);
+  return type == Type::c32 ? std::span<const int>{c32_radices} : c64_radices;
 }
 
 std::int64_t bytes_of(Type type) { return static_cast<std::int64_t>(size_of(type)); }
@@ -205,6 +232,10 @@ double sweep_instructions(Type type, std::int64_t size) {
   for (const auto& [prime, work] : each_factor) {
     for (; left % prime == 0; left /= prime) instructions += work;
   }
+  // A larger prime's butterfly has about as many products for each point as it has points.
+  for (std::uint32_t prime = 11; left > 1; prime += 2) {
+    for (; left % prime == 0; left /= prime) instructions += prime + 4;
+  }
   // Taking the largest radix that divides is quick, and seldom takes more stages than radices_of.
   left = narrow(size);
   for (const int radix : specialized_radices(type)) {
@@ -215,6 +246,16 @@ double sweep_instructions(Type type, std::int64_t size) {
 }
 
 }  // namespace
+
+FftPass specialized_pass(FftPass pass) {
+  if (pass.padded == 0) return pass;
+  auto left = narrow(pass.length);
+  for (const int radix : specialized_radices(pass.type)) {
+    while (left % radix == 0) left /= radix;
+  }
+  if (left == 1) pass.padded = 0;
+  return pass;
+}
 
 // The constants are fitted to an H100.
 std::optional<double> tile_cost(const FftBlockLimits& limits, const FftPass& pass) {
@@ -239,7 +280,7 @@ std::optional<double> tile_cost(const FftBlockLimits& limits, const FftPass& pas
 std::int64_t tile_bytes(Type type, const FftTile& tile) { return bytes_of(type) * tile.columns * tile.pitch; }
 
 FftTile general_tile(const FftBlockLimits& limits, const FftPass& pass, bool fixed_threads) {
-  FftTile tile = tile_of(limits, pass, radices_up_to(FFT_LARGEST_GENERAL_RADIX));
+  FftTile tile = tile_of(limits, pass, general_radices);
   tile.threads = fixed_threads ? narrow(limits.general_threads) : threads_for(tile, limits.general_threads);
   return tile;
 }

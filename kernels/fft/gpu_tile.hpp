@@ -9,6 +9,9 @@
 
 namespace troika::kernels {
 
+/// `pass` without Bluestein's padding, if the specialized form has a butterfly for each prime factor.
+[[nodiscard]] FftPass specialized_pass(FftPass pass);
+
 /// As FftVersion::cost, for the specialized form. Whatever fits that fits the general form too.
 [[nodiscard]] std::optional<double> tile_cost(const FftBlockLimits& limits, const FftPass& pass);
 

@@ -28,10 +28,8 @@ typedef struct {
 } Memory;
 
 #ifdef FFT_LAYOUT
-#define MOST_POINTS FFT_LARGEST_RADIX
 #define transform mixed_butterfly
 #else
-#define MOST_POINTS FFT_LARGEST_GENERAL_RADIX
 INLINE void transform(uint32_t radix, Complex* v) {
   switch (radix) {
     case 2: mixed_butterfly(2, v); break;

@@ -59,7 +59,8 @@ struct FftPass {
   Type type = Type::c32;    ///< c32 or c64: the precision of the data, the tables and the arithmetic.
   std::int64_t length = 1;  ///< May be 1.
   /// 0 if `length` has no prime factor above 7. Else such a length, of at least 2 * length - 2, at which the
-  /// transforms of steps 3 and 4 are Bluestein's convolution: see tables.hpp.
+  /// transforms of steps 3 and 4 are Bluestein's convolution: see tables.hpp. A backend that has butterflies
+  /// for the larger factors may use those instead.
   std::int64_t padded = 0;
   std::int64_t slabs = 1;  ///< The most that one launch has.
   std::int64_t columns = 1;

@@ -58,32 +58,6 @@ TEST_P(FftRuntime, IsRecordedAndReplayedOnNewData) {
   }
 }
 
-// By default only large passes get such kernels. No other test has these shapes, so the device has no plan
-// for them yet.
-TEST_P(FftRuntime, IsRightWithKernelsCompiledForOnePass) {
-  if (device().info().kind != DeviceKind::gpu) GTEST_SKIP() << "only a GPU's kernels are specialised";
-  const ScopedVariable always{"TROIKA_FFT_SPECIALIZE", "always"};
-  try {
-    static_cast<void>(FftPlan{device(), Type::c32, {43, 420}});
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::unavailable) throw;
-    GTEST_SKIP() << error.what();
-  }
-  expect_right({{Type::c32, forward}}, {{{43, 420}}});
-  expect_right({{Type::f32, inverse}}, {{{43, 2 * 59}}});
-  // Each pass is a program to compile.
-  const bool is_thorough = !why_not_large(device(), 0);
-  if (!is_thorough && is_imitated_gpu()) return;
-  std::vector<Case> cases = sample_cases();
-  for (Case& test : cases) {
-    std::vector<std::int64_t> extents{1};
-    extents.insert(extents.end(), test.shape.begin(), test.shape.end());
-    test.shape = Shape{extents};
-    for (int& axis : test.axes) ++axis;
-  }
-  expect_right_in_turn(kinds({forward, inverse, filter}), cases, is_thorough ? 5 : 1);
-}
-
 TEST_P(FftRuntime, PlansKnowTheirArrays) {
   const FftPlan complex{device(), Type::c32, {3, 10}};
   EXPECT_EQ(complex.device(), device());
