@@ -8,8 +8,10 @@ troika_embed_cuda(chirp.cu)
 troika_embed_opencl(chirp.cl AFTER shares.h chirp.h)
 
 # GPUs
-target_sources(troika PRIVATE cuda.cpp gpu.cpp gpu_mixed_radix.cpp gpu_stockham.cpp gpu_tile.cpp opencl_gpu.cpp)
+target_sources(troika PRIVATE
+  cuda.cpp cuda_pair.cpp gpu.cpp gpu_mixed_radix.cpp gpu_stockham.cpp gpu_tile.cpp opencl_gpu.cpp)
 troika_embed_cuda(stockham.cu)
+troika_embed_cuda(stockham_pair.cu)
 troika_embed_opencl(stockham_gpu.cl AFTER job.h butterflies.h)
 set(mixed_radix dialect.h layout.h butterflies.h odd_roots.h mixed_butterflies.h points.h mixed_radix.h)
 troika_embed_cuda(mixed_radix_c32.cu)

@@ -52,6 +52,15 @@ std::vector<FftLauncher> launchers_of(const Device& device, const std::vector<Ff
   return launchers;
 }
 
+FftPairLauncher pair_launcher_of(const Device& device, const FftRoute& route) {
+  const auto prepare = version_of(device).prepare_pair;
+  if (prepare == nullptr || route.order != FftRoute::Order::stockham || route.passes.size() != 2 ||
+      route.passes.front().reproducible) {
+    return {};
+  }
+  return prepare(device, route.passes.front(), route.passes.back());
+}
+
 ChirpTables chirp_tables(const Device& device, const FftTask& task, std::int64_t padded) {
   FftTask spectrum = complex_task(task.type, 1, padded, 1);
   spectrum.scale = 1 / static_cast<double>(padded);
@@ -118,6 +127,7 @@ AxisTransform::AxisTransform(const Device& device, const FftTask& task, FftRoute
       last_launchers_ = launchers_of(device, with_lanes(route_.passes, lanes_ % group));
   }
   launchers_ = launchers_of(device, route_.passes);
+  pair_launcher_ = pair_launcher_of(device, route_);
   if (is_padded) chirp_ = chirp_tables(device, task, route_.points);
 }
 
@@ -162,13 +172,17 @@ void AxisTransform::run_passes(const Queue& queue, const FftOperands& whole, boo
     };
     for (std::int64_t slab = 0; slab < whole.slabs; slab += first.slabs) {
       const FftPlace output = starting_at(whole.output, slab, lane);
-      FftOperands operands{.slabs = std::min(first.slabs, whole.slabs - slab),
-                           .input = output,
-                           .output = starting_at(whole.input, slab, lane)};
+      const FftPlace input = starting_at(whole.input, slab, lane);
+      const auto target_of = [&](std::size_t pass) {
+        return writes_output(pass, in_place) ? output : scratch(pass);
+      };
+      const std::int64_t slabs = std::min(first.slabs, whole.slabs - slab);
+      if (pair_launcher_ && pair_launcher_(queue, {slabs, input, output}, target_of(0))) continue;
+
+      FftOperands operands{.slabs = slabs, .input = output, .output = input};
       if (whole.response) operands.response = starting_at(*whole.response, slab, lane);
       for (std::size_t pass = 0; pass < launchers.size(); ++pass) {
-        operands.input =
-            std::exchange(operands.output, writes_output(pass, in_place) ? output : scratch(pass));
+        operands.input = std::exchange(operands.output, target_of(pass));
         if (chirp_) operands.chirp = pass == 0 ? chirp_->input_chirp() : chirp_->output_chirp();
         launchers[pass](queue, operands);
       }

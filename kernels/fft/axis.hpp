@@ -48,6 +48,7 @@ class AxisTransform {
   FftRoute route_;  ///< Its passes have the slabs and lanes of one group.
   std::vector<FftLauncher> launchers_;
   std::vector<FftLauncher> last_launchers_;  ///< For a last group of fewer lanes.
+  FftPairLauncher pair_launcher_;            ///< If not empty, it is tried before the two launchers.
   std::optional<ChirpTables> chirp_;
   Pairs pairs_ = Pairs::none;
   std::optional<Tangler> tangler_;  ///< For pairs whose one pass cannot have the tangled form.

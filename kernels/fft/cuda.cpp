@@ -4,6 +4,7 @@
 #include "embedded/fft/mixed_radix_c32.cu.hpp"
 #include "embedded/fft/mixed_radix_c64.cu.hpp"
 #include "embedded/fft/stockham.cu.hpp"
+#include "kernels/fft/cuda_pair.hpp"
 #include "kernels/fft/gpu.hpp"
 #include "kernels/fft/layout.h"
 
@@ -40,6 +41,7 @@ constexpr FftGpu gpu{limits, stockham_kernel, general_kernel, specialized_kernel
 
 const FftVersion fft_cuda{
     .cost = [](const DeviceInfo& device, const FftPass& pass) { return gpu_cost(gpu, device, pass); },
-    .prepare = [](const Device& device, const FftPass& pass) { return gpu_launcher(gpu, device, pass); }};
+    .prepare = [](const Device& device, const FftPass& pass) { return gpu_launcher(gpu, device, pass); },
+    .prepare_pair = cuda_pair_launcher};
 
 }  // namespace troika::kernels

@@ -47,6 +47,9 @@ struct FftGpu {
 /// Whether `pass` is of the kind that Stockham's kernel does, and whether its length then fits a block.
 [[nodiscard]] bool suits_stockham(const FftPass& pass);
 [[nodiscard]] bool fits_stockham(const FftGpu& gpu, const DeviceInfo& device, const FftPass& pass);
+/// Entry r * done + k is the twiddle of input r of butterfly k, in the stage that follows `done` points'
+/// worth. Stages fill the table without gaps, and neighbouring threads read neighbouring entries.
+[[nodiscard]] Buffer stockham_twiddles(const Device& device, std::int64_t length);
 /// For dense operands only.
 [[nodiscard]] FftLauncher stockham_launcher(const FftGpu& gpu, const Device& device, const FftPass& pass);
 

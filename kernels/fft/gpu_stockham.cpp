@@ -39,9 +39,9 @@ StockhamBlock block_for(const FftPass& pass, const FftBlockLimits& limits, const
   return block;
 }
 
-/// Entry r * done + k is the twiddle of input r of butterfly k, in the stage that follows `done` points'
-/// worth. Stages fill the table without gaps, and neighbouring threads read neighbouring entries.
-Buffer stage_twiddles(const Device& device, std::int64_t length) {
+}  // namespace
+
+Buffer stockham_twiddles(const Device& device, std::int64_t length) {
   return *device.cached<Buffer>(fmt::format("fft stage twiddles {}", length), [&] {
     const UnitRoots roots{Type::c32, length};
     FftValues table(length);
@@ -52,8 +52,6 @@ Buffer stage_twiddles(const Device& device, std::int64_t length) {
     return table_of(device, Type::c32, table);
   });
 }
-
-}  // namespace
 
 std::int64_t StockhamBlock::threads() const { return count * length / FFT_POINTS(length); }
 
@@ -79,7 +77,7 @@ bool fits_stockham(const FftGpu& gpu, const DeviceInfo& device, const FftPass& p
 
 FftLauncher stockham_launcher(const FftGpu& gpu, const Device& device, const FftPass& pass) {
   const StockhamBlock block = block_for(pass, gpu.limits(device.info()), device.info());
-  const Buffer twiddles = stage_twiddles(device, pass.length);
+  const Buffer twiddles = stockham_twiddles(device, pass.length);
   const SplitRoots roots =
       pass.done > 1 ? split_roots(device, pass.type, pass.done * pass.length) : SplitRoots{twiddles, 0};
   const Kernel kernel = gpu.stockham_kernel(device, block);

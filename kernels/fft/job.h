@@ -26,3 +26,22 @@ struct FftJob {
   float imaginary_sign;
   float scale;
 };
+
+// The points of a block of stockham_pair.cu, by the length of the first pass: 8 or 16 columns.
+#define FFT_PAIR_TILE(length) ((length) <= 256 ? 4096 : 8192)
+
+struct FftSlabs {
+  int64_t offset;
+  int64_t stride;
+};
+
+// Two passes in one launch, which has two blocks for each tile of the data.
+struct FftPairJob {
+  struct FftSlabs input;
+  struct FftSlabs middle;
+  struct FftSlabs output;
+  uint32_t lead;  // Of the first pass, in tiles: at least a slab's, and at most all.
+  int32_t low_bits;
+  float imaginary_sign;
+  float scale;
+};

@@ -20,8 +20,8 @@ enum class FftForm {
   /// and then the conjugate of element count - p. Points 0 and count / 2.0 have an imaginary part of 0.
   hermitian,
   /// The half spectrum X[0] to X[n] of a real signal of 2 n points, where n is the pass's length and the
-  /// points
-  /// Z are the spectrum of that signal's neighbouring pairs. With w = exp(-pi i / n) and ' for conjugation,
+  /// points Z are the spectrum of that signal's neighbouring pairs. With w = exp(-pi i / n) and ' for
+  /// conjugation,
   ///   reading  Z[k] = (X[k] + X[n - k]') + i w'^k (X[k] - X[n - k]'), X[0] and X[n] taken as real;
   ///   writing  X[k] = ((Z[k] + Z[n - k]') - i w^k (Z[k] - Z[n - k]')) / 2, with Z[n] = Z[0].
   /// Such a pass has one column, no chirp and no filter, and its other side is complex.
@@ -58,9 +58,9 @@ struct FftSide {
 struct FftPass {
   Type type = Type::c32;    ///< c32 or c64: the precision of the data, the tables and the arithmetic.
   std::int64_t length = 1;  ///< May be 1.
-  /// 0 if `length` has no prime factor above 7. Else such a length, of at least 2 * length - 2, at which the
-  /// transforms of steps 3 and 4 are Bluestein's convolution: see tables.hpp. A backend that has butterflies
-  /// for the larger factors may use those instead.
+  /// If not 0, a length of at least 2 * length - 2 with no prime factor above 7, at which the transforms of
+  /// steps 3 and 4 are Bluestein's convolution: see tables.hpp. A backend may use butterflies instead, if it
+  /// has them.
   std::int64_t padded = 0;
   std::int64_t slabs = 1;  ///< The most that one launch has.
   std::int64_t columns = 1;
@@ -104,6 +104,11 @@ struct FftOperands {
 /// Queues one pass. It holds its kernels and tables, but no Device or Queue, and serves many threads at once.
 using FftLauncher = std::function<void(const Queue&, const FftOperands&)>;
 
+/// Queues the two passes of a Stockham route as one: from the input of `ends` to `middle`, and from there to
+/// their output, which may be `middle`. It returns false, and queues nothing, if it cannot take their
+/// strides.
+using FftPairLauncher = std::function<bool(const Queue&, const FftOperands& ends, const FftPlace& middle)>;
+
 /// One backend's passes.
 struct FftVersion {
   /// An estimate of the time for each point of `length`, where 1 is a dense copy of complex data in main
@@ -112,6 +117,11 @@ struct FftVersion {
   std::optional<double> (*cost)(const DeviceInfo& device, const FftPass& pass);
   /// For a pass that has a cost.
   FftLauncher (*prepare)(const Device& device, const FftPass& pass);
+  /// Optional. It returns an empty launcher where two passes are as fast apart.
+  FftPairLauncher (*prepare_pair)(const Device& device, const FftPass& first,
+                                  const FftPass& second) = nullptr;
+  /// A length with no larger prime factor needs no padding.
+  int largest_prime = 7;
 };
 
 extern const FftVersion fft_cuda;
