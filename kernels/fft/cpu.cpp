@@ -57,7 +57,8 @@ FftLauncher prepare_on_cpu(const Device& device, const FftPass& pass) {
 }  // namespace
 }  // namespace fft_lines
 
-const FftVersion fft_cpu{fft_lines::cost, fft_lines::prepare_on_cpu};
+const FftVersion fft_cpu{
+    .cost = fft_lines::cost, .prepare = fft_lines::prepare_on_cpu, .largest_prime = fft_lines::max_prime};
 
 }  // namespace troika::kernels
 #endif

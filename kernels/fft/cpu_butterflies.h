@@ -1,5 +1,6 @@
-// The transforms of 2 to 12 lines that fit, or nearly, in a CPU's registers. Each takes its inputs as late
-// and puts its outputs as early as it can, since compilers spill what they are told to load.
+// The transforms of 2 to 12 lines that fit, or nearly, in a CPU's registers, and one for larger primes. Each
+// takes its inputs as late and puts its outputs as early as it can, since compilers spill what they are told
+// to load.
 
 // a + c b.
 INLINE Complex along(Complex a, Real c, Complex b) {
@@ -217,4 +218,36 @@ INLINE void butterfly_9(Site s) {
   put_dft3(s, 0, 3, 6, a[0], b[0], c[0]);
   put_dft3(s, 1, 4, 7, a[1], times(b[1], w1), times(c[1], w2));
   put_dft3(s, 2, 5, 8, a[2], times(b[2], w2), times(c[2], w4));
+}
+
+// Of any odd number of points up to max_prime. Outputs k and radix - k share the cosines of the mirrored
+// inputs' sums, and the sines of their differences. Two such pairs are made at a time, which halves the
+// loads: so for each odd k up to radix / 2, and each j from 1 to radix / 2, `roots` has the powers j k and j
+// (k + 1).
+INLINE void prime_butterfly(Site s, ARRAY_MEMORY const Real* roots) {
+  const int pairs = s.radix / 2;
+  Complex sums[max_prime / 2], differences[max_prime / 2];
+  const Complex first = take(s, 0);
+  Complex total = first;
+  ROLLED for (int j = 0; j < pairs; ++j) {
+    Complex a = take(s, j + 1);
+    Complex b = take(s, s.radix - 1 - j);
+    fork(&a, &b, 0);
+    total = plus(total, a);
+    sums[j] = a;
+    differences[j] = b;
+  }
+  put(s, 0, total);
+  ROLLED for (int k = 1; k <= pairs; k += 2) {
+    Complex even = first, odd = complex_of(splat(0), splat(0));
+    Complex next_even = even, next_odd = odd;
+    ROLLED for (int j = 0; j < pairs; ++j, roots += 4) {
+      even = along(even, roots[0], sums[j]);
+      odd = along(odd, roots[1], differences[j]);
+      next_even = along(next_even, roots[2], sums[j]);
+      next_odd = along(next_odd, roots[3], differences[j]);
+    }
+    put_fork(s, s.radix - k, k, even, odd, 2);
+    if (k < pairs) put_fork(s, s.radix - k - 1, k + 1, next_even, next_odd, 2);
+  }
 }

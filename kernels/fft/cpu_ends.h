@@ -55,10 +55,11 @@ OUTLINED bool moves_tile(const struct Stages* stages, int stage, const struct Sh
 
 // These two take the patch that moves_tile has found, and the rest as read_tile and write_tile do.
 INLINE void read_in_first_stage(const struct Stages* stages, ARRAY_MEMORY const Real* data, Patch p,
-                                WORK_MEMORY Line* lines, Ahead* ahead){
+                                WORK_MEMORY Line* lines, Ahead* ahead) {
+  const struct Stage* const first = stages->stage;
 #define SWEEP(RADIX) \
-  if (stages->stage[0].radix == (RADIX)) reading_sweep_##RADIX(stages->stage, data, p, lines, ahead);
-    EACH_END_RADIX(SWEEP)
+  if (first->radix == (RADIX)) reading_sweep_##RADIX(first, data, p, lines, ahead);
+  EACH_END_RADIX(SWEEP)
 #undef SWEEP
 }
 

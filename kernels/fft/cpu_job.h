@@ -11,15 +11,17 @@ enum {
   line_bytes = 64,   // Of the real parts of a line: see cpu_lines.h.
   max_lines = 8192,  // Of one transform down a run of lines.
   max_stages = 6,
+  max_prime = 61,    // Of a butterfly.
   chunk_lines = 16,  // How many lines of factors are read at a time.
   rows_ahead = 8,    // How far down a tile its reader asks for memory.
 };
 
 // One sweep of butterflies over a run of lines, which earlier stages have split into spans of radix * stride.
 struct Stage {
-  int32_t radix, stride, spans;
+  int16_t radix, stride, spans;
   int32_t twiddles;  // In the tables: radix - 1 for each span, to scramble.
-  int32_t back;      // In the tables: radix - 1 for each line of a stride, to unscramble.
+  // In the tables: radix - 1 for each line of a stride, to unscramble. Those of prime_butterfly follow.
+  int32_t back;
 };
 
 // The transform of `length` lines.

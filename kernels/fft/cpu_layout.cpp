@@ -48,6 +48,9 @@ double stages_cycles(std::int64_t length) {
   for (; left % 3 == 0; left /= 3) per_line += 5.3;
   for (; left % 5 == 0; left /= 5) per_line += 9.2;
   for (; left % 7 == 0; left /= 7) per_line += 14;
+  for (std::int64_t prime = 11; left > 1; prime += 2) {
+    for (; left % prime == 0; left /= prime) per_line += 10 + 1.3 * real(prime);
+  }
   return cycles::step + per_line * real(length);
 }
 

@@ -26,9 +26,12 @@ typedef struct {
   ARRAY_MEMORY const Real* twiddles;
   int stride, width;
   int outer, outer_step, inner, inner_step;
+  int radix;
+  bool twiddled;
+  ARRAY_MEMORY const Real* roots;
 } Sweep;
 
-#define DEFINE_SWEEP(NAME, RADIX, TWIDDLED)                                                                \
+#define DEFINE_SWEEP(NAME, RADIX, TWIDDLED, BUTTERFLY)                                                     \
   OUTLINED void NAME(const Sweep* sweep, Ahead* ahead) {                                                   \
     const Sweep p = *sweep;                                                                                \
     const Passage none = {0, 0, 0, {0, 0}, false};                                                         \
@@ -39,24 +42,27 @@ typedef struct {
         fetch_bursts(ahead);                                                                               \
         WORK_MEMORY Real* const first = (WORK_MEMORY Real*)line;                                           \
         ROLLED for (site.place = first; site.place < first + p.width; site.place += vector_lanes) {        \
-          butterfly_##RADIX(site);                                                                         \
+          BUTTERFLY;                                                                                       \
         }                                                                                                  \
       }                                                                                                    \
       if (TWIDDLED) site.twiddles += 2 * (RADIX - 1);                                                      \
     }                                                                                                      \
   }
 #define EACH_RADIX(DO) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(12)
-#define DEFINE_SWEEPS(RADIX)                      \
-  DEFINE_SWEEP(plain_sweep_##RADIX, RADIX, false) \
-  DEFINE_SWEEP(twiddled_sweep_##RADIX, RADIX, true)
+#define DEFINE_SWEEPS(RADIX)                                               \
+  DEFINE_SWEEP(plain_sweep_##RADIX, RADIX, false, butterfly_##RADIX(site)) \
+  DEFINE_SWEEP(twiddled_sweep_##RADIX, RADIX, true, butterfly_##RADIX(site))
 EACH_RADIX(DEFINE_SWEEPS)
+DEFINE_SWEEP(prime_sweep, p.radix, p.twiddled, prime_butterfly(site, p.roots))
 
-#define SWEEP_CASE(RADIX) \
-  case RADIX: twiddled ? twiddled_sweep_##RADIX(sweep, ahead) : plain_sweep_##RADIX(sweep, ahead); break;
-INLINE void run_sweep(int radix, bool twiddled, const Sweep* sweep, Ahead* ahead) {
-  switch (radix) {
+#define SWEEP_CASE(RADIX)                                                                       \
+  case RADIX:                                                                                   \
+    sweep->twiddled ? twiddled_sweep_##RADIX(sweep, ahead) : plain_sweep_##RADIX(sweep, ahead); \
+    break;
+INLINE void run_sweep(const Sweep* sweep, Ahead* ahead) {
+  switch (sweep->radix) {
     EACH_RADIX(SWEEP_CASE)
-    default: break;
+    default: prime_sweep(sweep, ahead); break;
   }
 }
 #undef SWEEP_CASE
@@ -79,8 +85,11 @@ OUTLINED void run_stages(const struct Stages* stages, int first, int end, ARRAY_
                          back ? s->stride : s->spans,
                          back ? 1 : span,
                          back ? s->spans : s->stride,
-                         back ? span : 1};
-    run_sweep(s->radix, i > 0, &sweep, ahead);
+                         back ? span : 1,
+                         s->radix,
+                         i > 0,
+                         tables + s->back + 2 * s->stride * (s->radix - 1)};
+    run_sweep(&sweep, ahead);
   }
 }
 

@@ -11,7 +11,9 @@ namespace troika::kernels::fft_lines {
 namespace {
 
 /// Those of cpu_stages.h.
-constexpr std::array butterflies{12, 10, 9, 8, 7, 6, 5, 4, 3, 2};
+constexpr std::array butterflies{61, 59, 53, 47, 43, 41, 37, 31, 29, 23, 19, 17,
+                                 13, 12, 11, 10, 9,  8,  7,  6,  5,  4,  3,  2};
+static_assert(butterflies[0] == max_prime);
 
 }  // namespace
 
@@ -47,11 +49,7 @@ Stages Tables::add_stages(std::int64_t length) {
   std::vector<int> radices = radices_of(length, butterflies);
   std::ranges::reverse(radices);
   const auto lines = static_cast<std::int32_t>(length);
-  Stages stages{.length = lines,
-
-                .count = 0,
-                .order = static_cast<std::int32_t>(orders_.size()),
-                .stage = {}};
+  Stages stages{.length = lines, .count = 0, .order = static_cast<std::int32_t>(orders_.size()), .stage = {}};
 
   const UnitRoots roots{type_, length};
   const auto add_powers = [&](int radix, std::int64_t power) {
@@ -62,13 +60,20 @@ Stages Tables::add_stages(std::int64_t length) {
   for (const int radix : radices) {
     const auto spans = static_cast<std::int32_t>(residues.size());
     Stage& stage = stages.stage[stages.count++];
-    stage.radix = radix;
-    stage.stride = lines / spans / radix;
-    stage.spans = spans;
+    stage.radix = static_cast<std::int16_t>(radix);
+    stage.stride = static_cast<std::int16_t>(lines / spans / radix);
+    stage.spans = static_cast<std::int16_t>(spans);
     stage.twiddles = end();
     for (const std::int32_t residue : residues) add_powers(radix, residue * stage.stride);
     stage.back = end();
     for (std::int32_t j = 0; j < stage.stride; ++j) add_powers(radix, j * spans);
+    for (int k = 1; !is_smooth(radix) && k <= radix / 2; k += 2) {
+      for (int j = 1; j <= radix / 2; ++j) {
+        for (const int power : {j * k, j * (k + 1)}) {
+          values_.push_back(roots[power % radix * (length / radix)]);
+        }
+      }
+    }
 
     std::vector<std::int32_t> finer;
     finer.reserve(spans * radix);

@@ -26,7 +26,7 @@ class Tables {
   std::int32_t add(std::span<const std::complex<double>> values);
   std::int32_t add_lines(std::int64_t count,
                          const std::function<std::complex<double>(std::int64_t line, int lane)>& value);
-  /// For a smooth length of at most max_lines.
+  /// For a length of at most max_lines, with no prime factor above max_prime.
   Stages add_stages(std::int64_t length);
 
   /// The line where `frequency` lies when scrambled.

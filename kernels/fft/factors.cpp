@@ -39,6 +39,14 @@ bool is_smooth(std::int64_t length) {
   return length == 1;
 }
 
+bool is_smooth_to(std::int64_t length, int largest) {
+  length >>= std::countr_zero(static_cast<std::uint64_t>(length));
+  for (int factor = 3; factor <= largest; factor += 2) {
+    while (length % factor == 0) length /= factor;
+  }
+  return length == 1;
+}
+
 std::vector<std::int64_t> smooth_lengths_from(std::int64_t least) {
   const auto most = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)));
   std::vector<std::int64_t> lengths{1};

@@ -10,6 +10,9 @@ namespace troika::kernels {
 /// Whether `length` has no prime factor above 7.
 [[nodiscard]] bool is_smooth(std::int64_t length);
 
+/// Whether `length` has no prime factor above `largest`, which is small.
+[[nodiscard]] bool is_smooth_to(std::int64_t length, int largest);
+
 /// The smooth lengths from `least` to the next power of two, ascending.
 [[nodiscard]] std::vector<std::int64_t> smooth_lengths_from(std::int64_t least);
 

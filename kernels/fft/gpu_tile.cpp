@@ -27,38 +27,12 @@ constexpr std::int64_t most_points = 1 << 15;
 /// A tile is narrowed to stay within this, as far as two sectors.
 constexpr std::int64_t large_tile_bytes = 64 << 10;
 
-constexpr std::array general_radices{FFT_LARGEST_GENERAL_RADIX, 9, 8, 7, 6, 5, 4, 3, 2};
-constexpr std::array c32_radices{FFT_LARGEST_RADIX,
-                                 29,
-                                 28,
-                                 27,
-                                 26,
-                                 25,
-                                 24,
-                                 23,
-                                 22,
-                                 21,
-                                 20,
-                                 19,
-                                 18,
-                                 17,
-                                 16,
-                                 15,
-                                 14,
-                                 13,
-                                 12,
-                                 11,
-                                 10,
-                                 9,
-                                 8,
-                                 7,
-                                 6,
-                                 5,
-                                 4,
-                                 3,
-                                 2};
+constexpr std::array general_radices{10, 9, 8, 7, 6, 5, 4, 3, 2};
+constexpr std::array c32_radices{31, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16,
+                                 15, 14, 13, 12, 11, 10, 9,  8,  7,  6,  5,  4,  3,  2};
 /// A point takes twice the registers.
 constexpr std::array c64_radices{23, 19, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2};
+static_assert(general_radices[0] == FFT_LARGEST_GENERAL_RADIX && c32_radices[0] == FFT_LARGEST_RADIX);
 
 std::span<const int> specialized_radices(Type type) {
   return type == Type::c32 ? std::span<const int>{c32_radices} : c64_radices;

@@ -5,6 +5,9 @@
 namespace troika::kernels {
 namespace {
 
+// With the kernel's seven pointers and its scale, within what every OpenCL device takes as arguments.
+static_assert(sizeof(fft_lines::Job) + 8 * sizeof(double) <= 1024);
+
 FftLauncher prepare_in_lines(const Device& device, const FftPass& pass) {
   return fft_lines::prepare(
       device, pass,
@@ -13,6 +16,7 @@ FftLauncher prepare_in_lines(const Device& device, const FftPass& pass) {
 
 }  // namespace
 
-const FftVersion fft_opencl_cpu{fft_lines::cost, prepare_in_lines};
+const FftVersion fft_opencl_cpu{
+    .cost = fft_lines::cost, .prepare = prepare_in_lines, .largest_prime = fft_lines::max_prime};
 
 }  // namespace troika::kernels

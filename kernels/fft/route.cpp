@@ -193,6 +193,7 @@ class RouteSearch {
     if (pass.length > beyond_any_chip) return std::nullopt;
     if (is_smooth(pass.length)) return version_->cost(*device_, pass);
     std::optional<double> least;
+    if (is_smooth_to(pass.length, version_->largest_prime)) least = version_->cost(*device_, pass);
     FftPass trial = pass;
     for (const std::int64_t padded : paddings_of({pass.length, pass.length})) {
       trial.padded = padded;
