@@ -7,9 +7,10 @@ source "$(dirname "$0")/common.sh"
 unset PYTHONPATH
 snapshot_checkout
 
-step "pip builds a wheel, with neither CUDA nor optimisation, since those take long"
+step "pip builds a wheel, without CUDA, optimisation or vector instructions, since those take long"
 quietly "$PYTHON" -m pip wheel --no-build-isolation --no-deps --no-cache-dir "git+file://$work/troika.git" \
-  --config-settings=cmake.define.TROIKA_CUDA=OFF --config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE=-DNDEBUG
+  --config-settings=cmake.define.TROIKA_CUDA=OFF \
+  "--config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE=-DNDEBUG -DHWY_COMPILE_ONLY_STATIC"
 [[ -f $(echo troika-"$VERSION"-*.whl) ]] || fail "there is no wheel of version $VERSION"
 
 step "It works where it is installed"
